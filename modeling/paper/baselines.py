@@ -38,12 +38,12 @@ class Convolution(nn.Module):
         present = ids > 0
         widest = max(map(int, self.filters))
         rows = functional.pad(present.flatten().cumsum(0).view_as(ids) * present, (0, widest - 1))
-        vectors = functional.pad(self.dropout(embedding(ids[present])), (0, 0, 1, 0))
+        vectors = functional.pad(embedding(ids[present]), (0, 0, 1, 0))
         windows = functional.embedding(rows.unfold(1, widest, 1)[present], vectors).flatten(1)
         responses = torch.cat(
             [layer(windows[:, : int(width) * self.inputs]) for width, layer in self.filters.items()], 1
         )
-        return torch.segment_reduce(responses, "max", lengths=present.sum(1)).relu()
+        return self.dropout(torch.segment_reduce(responses, "max", lengths=present.sum(1)).relu())
 
 
 class CnnNetwork(nn.Module):
@@ -66,7 +66,7 @@ class CnnNetwork(nn.Module):
         batch = collate(bags, self.name_output.weight.device)
         name = [self.spelling(batch.characters, self.characters), mean_vector(batch.name_words, self.embedding)]
         name_logits = self.name_output(self.dropout(self.name_hidden(torch.cat(name, 1)).relu()))
-        posts = self.dropout(self.context_hidden(self.context(batch.words, self.embedding)).relu())
+        posts = self.context_hidden(self.context(batch.words, self.embedding)).relu()
         contexts = posts.new_zeros(*batch.present.shape, posts.shape[1]).index_put((batch.present,), posts)
         weights = self.attention(contexts).masked_fill(~batch.present[..., None], -1e4).softmax(1)
         context_logits = (weights * self.context_output(contexts)).sum(1)
