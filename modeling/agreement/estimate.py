@@ -1,14 +1,14 @@
 """A statistic with its 95% interval and counts, or with the reason why it has no value."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from enum import StrEnum
 from typing import Any
 
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from modeling.agreement.ratings import Codes, Floats
+from modeling.agreement.ratings import Codes, Floats, Mask, Ratings
 
 TAIL = 0.025
 NO_SPREAD = 1e-6  # a standard error below this is rounding noise
@@ -61,9 +61,8 @@ class Estimate:
 
     def as_dict(self) -> dict[str, Any]:
         if self.reason:
-            return {"value": None, "reason": EXPLANATIONS[self.reason], "reason_code": self.reason.value} | vars(
-                self.counts
-            )
+            why = {"reason": EXPLANATIONS[self.reason], "reason_code": self.reason.value}
+            return {"value": None} | why | vars(self.counts)
         figures = {"value": self.value, "low": self.low, "high": self.high, "se": self.se, "library": self.library}
         return figures | vars(self.counts)
 
@@ -121,3 +120,22 @@ def share(hits: Floats, totals: Floats, counts: Counts, cluster: Codes | None = 
     sample = Sample.of(totals, cluster)
     se = sample.error((hits - value * totals) / totals.sum())
     return Estimate(counts, value, *sample.interval(value, se, floor=0), se)
+
+
+def difference(first: Estimate, second: Estimate) -> Estimate:
+    """`first` less `second`, which rest on separate items. Their margins combine as in Newcombe's method."""
+    counts = Counts(*np.add(astuple(first.counts), astuple(second.counts)).tolist())
+    if reason := first.reason or second.reason:
+        return Estimate(counts, reason=reason)
+    one, other = first.as_dict(), second.as_dict()
+    value = one["value"] - other["value"]
+    below = math.hypot(one["value"] - one["low"], other["high"] - other["value"])
+    above = math.hypot(one["high"] - one["value"], other["value"] - other["low"])
+    return Estimate(counts, value, value - below, value + above)
+
+
+def answer_share(ratings: Ratings, hit: Mask) -> Estimate:
+    """The share of the answers that `hit` marks."""
+    totals = np.bincount(ratings.item, minlength=len(ratings.items))
+    counts = Counts(int(np.count_nonzero(totals)), len(ratings))
+    return share(np.bincount(ratings.item, hit, len(totals)), totals, counts, ratings.cluster)

@@ -1,0 +1,63 @@
+"""Reading a file of item, annotator and label, for the `agreement` and `consensus` commands."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from annotation.errors import RefusalError
+from annotation.files.tables import BadRowError, Columns, Row, read_table
+from annotation.files.values import id_of, text_of
+from modeling.text import fold
+
+COLUMNS = Columns(
+    (("item", "item_id", "task", "task_id"), ("annotator", "annotator_id", "rater", "worker", "coder"), ("label",)),
+    required=("item", "annotator", "label"),
+)
+
+
+@dataclass
+class LabelFile:
+    """Every value stays text. An empty label is no answer, and a repeated answer replaces the earlier one."""
+
+    answers: dict[tuple[str, str], str] = field(default_factory=dict)
+    empty: int = 0
+    repeated: int = 0
+
+    @classmethod
+    def read(cls, path: Path, encoding: str) -> "LabelFile":
+        """One bad row refuses the file, because a figure from the other rows would look right and be wrong."""
+        labels = cls()
+        with path.open("rb", buffering=0) as source:
+            for line, row in read_table(source, COLUMNS, encoding):
+                try:
+                    labels._add(row)
+                except BadRowError as error:
+                    raise RefusalError(f"{path}, line {line}: {error}") from None
+        if not labels.answers:
+            raise RefusalError(f"{path} holds no labels.")
+        return labels
+
+    def rows(self) -> Iterator[tuple[str, str, str]]:
+        return ((item, annotator, label) for (item, annotator), label in self.answers.items())
+
+    def warnings(self) -> Iterator[str]:
+        if self.empty:
+            yield f"Rows with an empty label, taken as missing answers: {self.empty:,}."
+        if self.repeated:
+            yield f"Rows that repeat an item and annotator: {self.repeated:,}. The last one counts."
+        spellings: dict[str, str] = {}
+        for label in dict.fromkeys(self.answers.values()):
+            if (other := spellings.setdefault(fold(label).removesuffix(".0"), label)) != label:
+                yield f"{other!r} and {label!r} count as different labels."
+
+    def _add(self, row: Row | BadRowError) -> None:
+        if isinstance(row, BadRowError):
+            raise row
+        key = id_of(row, "item"), id_of(row, "annotator")
+        if not all(key):
+            raise BadRowError(f"{'annotator' if key[0] else 'item'} is missing")
+        if label := text_of(row, "label").strip():
+            self.repeated += key in self.answers
+            self.answers[key] = label
+        else:
+            self.empty += 1

@@ -1,0 +1,34 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotation.commands import FirstdayCommand
+from annotation.files.spreadsheet import csv_lines
+from annotation.reports.label_file import LabelFile
+from modeling.agreement.consensus import dawid_skene
+
+
+class Command(FirstdayCommand):
+    help = "Print each item's likeliest label and its probability, by Dawid-Skene with priors."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE", help="a CSV of item,annotator,label")
+        parser.add_argument("--encoding", default="utf-8", help="default: utf-8")
+        parser.add_argument("--reliability", action="store_true", help="print annotator,reliability instead")
+
+    def needs_database(self, options: dict[str, Any]) -> bool:
+        return False
+
+    def handle(self, *args: Any, file: Path, encoding: str, reliability: bool, **options: Any) -> None:
+        labels = LabelFile.read(file, encoding)
+        for warning in labels.warnings():
+            self.stderr.write(warning)
+        consensus = dawid_skene(labels.rows())
+        rows: list[tuple]
+        if reliability:
+            rows = [("annotator", "reliability")]
+            rows += [(annotator, round(value, 4)) for annotator, value in consensus.reliability.items()]
+        else:
+            rows = [("item", "label", "confidence")]
+            rows += [(item, label, round(confidence, 4)) for item, (label, confidence) in consensus.labels.items()]
+        self.stdout.write("".join(csv_lines(rows)), ending="")
