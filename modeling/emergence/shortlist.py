@@ -17,7 +17,7 @@ def keyword_scores(folded: Sequence[str], wanted: Mapping[str, float]) -> list[f
 
 
 def promising(scores: Sequence[float], limit: int) -> set[int]:
-    """At most `limit` indexes: first those that beat nearly all earlier scores, as a first mention would, then the best."""
+    """At most `limit` indexes: those that beat nearly all earlier scores, as a first use would, then the best."""
     leaders: list[float] = [0.0] * _RECORDS
     records = []
     for index, score in enumerate(scores):

@@ -20,18 +20,20 @@ from modeling.text import fold
 POSTS_READ = 12
 
 # Log-odds per unit of each signal before any training. Most signals run from 0 to 1.
+# A zero marks a signal whose direction only labels can tell.
 COLD_WEIGHTS = {
-    "bias": 0.5,
+    "bias": -0.5,
     # The name
     "common_name": -2.0,
     "unseen_word": 0.5,
     "one_common_word": -1.0,
     "numbered": 1.5,
     "coming_year": 2.0,
-    "calendar": -4.0,
+    "calendar": -8.0,
     "modifier": -2.0,
     "name_recalls_posts": -2.0,
     "name_recalls_kind": -2.0,
+    "name_topic": 1.0,
     "name_length": 0.0,
     "name_pieces": 0.0,
     # How it is written
@@ -40,6 +42,8 @@ COLD_WEIGHTS = {
     "fragment": -2.0,
     "opens_post": 0.0,
     "possessive": 0.0,
+    "after_capital": 0.0,
+    "before_capital": 0.0,
     "after_article": 0.0,
     "after_preposition": 0.0,
     # What is said
@@ -57,11 +61,14 @@ COLD_WEIGHTS = {
     "one_author": -1.0,
 }
 
+# A homograph's name is familiar by definition, so these say nothing about its new sense.
+_FAMILIARITY = ("common_name", "one_common_word", "name_recalls_posts", "name_recalls_kind", "name_topic")
 _FAMILIAR_KINDS = ("a city or region", "a nationality", "a politician", "an institution", "a sports team")
+_INVENTED_NAMES = ("X", "Orvelline", "Joss Arkenby", "Tessik", "Ada Quorrel", "Brackwater", "オルベリン", "鳴瀬戸")
 _CALENDAR = regex.compile(
     r"\b(?:january|february|march|april|may|june|july|august|september|october|november|december|"
-    r"jan|feb|aug|sept?|oct|nov|dec|week|day|round|game|episode|season|q[1-4])\.? \d+\b"
-    r"|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b|^[\d\W]+$|\d+[月日]"
+    r"jan|feb|aug|sept?|oct|nov|dec)\.? \d+\b"
+    r"|^(?:(?:week|day|round|game|episode|season|q[1-4]) \d+|20\d\d|(?:\d+[年月日])+)$"
 )
 _NUMBERED = regex.compile(r"\d|\b(?:ii|iii|iv|vi+|xv?i+)$")
 _MODIFIER = regex.compile(r"-\p{Ll}+\b|^(?:Ex|Former|Anti|Pro)\b|['’]s\b")
@@ -82,8 +89,11 @@ def gather_evidence(bags: Sequence[Bag], post_scores: Sequence[Sequence[float]],
     encoded = encode([usage.masked for usages in read for usage in usages]).split([len(usages) for usages in read])
     kinds = encode(_FAMILIAR_KINDS)
     contexts = normalize(torch.stack([posts.sum(0) for posts in encoded]))
+    # What is left of a name's vector without the part that every meaningless name has.
+    unknown = normalize(encode(_INVENTED_NAMES).sum(0), dim=0)
     rows = []
     for bag, usages, name, posts, context in zip(bags, read, names, encoded, contexts, strict=True):
+        meaning = name - (name @ unknown) * unknown
         pairs = len(posts) * (len(posts) - 1)
         signals = {
             "bias": 1.0,
@@ -91,12 +101,15 @@ def gather_evidence(bags: Sequence[Bag], post_scores: Sequence[Sequence[float]],
             **_wording_signals(usages),
             **_history_signals(bag),
             # The encoder ties a name to its topic only if it met the name in training. A cosine of 0.5 is high.
-            "name_recalls_posts": 2 * float(name @ context),
-            "name_recalls_kind": 2 * float((kinds @ name).max()),
+            "name_recalls_posts": 2 * float(meaning @ context),
+            "name_recalls_kind": 2 * float((kinds @ meaning).max()),
+            "name_topic": float(new_topic_odds(name[None])) / 4,
             "new_topic": float(new_topic_odds(context[None])) / 4,
             "new_topic_posts": float(new_topic_odds(posts).sigmoid().sum()) / max(1, len(posts)),
             "one_story": 2 * float(posts.sum(0).square().sum() - len(posts)) / pairs if pairs else 0.5,
         }
+        if bag.earlier:
+            signals |= dict.fromkeys(_FAMILIARITY, 0.0)
         rows.append([signals[key] for key in COLD_WEIGHTS])
     return Evidence(torch.tensor(rows), names, contexts)
 
@@ -120,7 +133,7 @@ def _name_signals(bag: Bag, language: str) -> dict[str, float]:
     years = {str(post.time.year + ahead) for post in bag.posts[-1:] for ahead in (0, 1)}
     folded = fold(name)
     parts = words(folded) or [folded]
-    rarest = min((commonness(word, language) for word in parts if not word.isdigit()), default=0.0)
+    rarest = min((commonness(word, language) for word in parts if not word.isdigit()), default=5.0)
     calendar = bool(_CALENDAR.search(folded))
     return {
         "common_name": rarest / 5,
@@ -144,6 +157,8 @@ def _wording_signals(usages: Sequence[Usage]) -> dict[str, float]:
         "fragment": ((max(neighbours.values(), default=1) - 1) / max(1, len(usages) - 1)) ** 2,
         "opens_post": _share(usage.masked.startswith("X") for usage in usages),
         "possessive": _share("x's" in usage.folded for usage in usages),
+        "after_capital": _share(usage.before[:1].isupper() for usage in usages),
+        "before_capital": _share(usage.after[:1].isupper() for usage in usages),
         "after_article": _share(usage.before.lower() in ("the", "a", "an") for usage in usages),
         "after_preposition": _share(usage.before.lower() in ("in", "at", "near") for usage in usages),
         "introducing": _share(INTRODUCING.search(usage.folded) for usage in usages),

@@ -79,7 +79,6 @@ class Usage:
     capitalised: bool = False  # by choice: not at the start, and not in a Title Case headline
     before: str = ""  # the Latin-script words that touch the name, as written
     after: str = ""
-    title_case: bool = False
 
 
 def read_usage(text: str, names: Sequence[str]) -> Usage:
@@ -102,5 +101,4 @@ def read_usage(text: str, names: Sequence[str]) -> Usage:
         capitalised=written != written.lower() and start > 0 and not title_case,
         before=before[1] if before else "",
         after=after[1] if after else "",
-        title_case=title_case,
     )
