@@ -1,0 +1,59 @@
+"""Writing many rows at the database's own speed. The ORM's bulk_create is several times slower."""
+
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import connection, models
+
+T = TypeVar("T")
+
+
+def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def stored_time(moment: datetime) -> str:
+    """A UTC time as Django stores it in SQLite. PostgreSQL reads the same, since its sessions are in UTC."""
+    return moment.isoformat(" ")[:-6]
+
+
+def _copy_cell(value: object) -> str:
+    if value is None:
+        return "\\N"
+    return str(value).replace("\\", "\\\\").replace("\t", "\\t").replace("\n", "\\n").replace("\r", "\\r")
+
+
+def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Insert rows of strings, numbers and None, in their order."""
+    target = f"{model._meta.db_table} ({', '.join(map(connection.ops.quote_name, columns))})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            data = io.StringIO("".join(["\t".join(map(_copy_cell, row)) + "\n" for row in rows]))
+            with connection.wrap_database_errors:
+                cursor.copy_expert(f"COPY {target} FROM STDIN", data)
+        else:
+            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows)
+
+
+def values_present(model: type[models.Model], owner: str, owner_id: int, column: str, values: list[str]) -> set[str]:
+    """Those of `values` that `column` already holds, among the rows whose `owner` column is `owner_id`."""
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # The lateral join forces index look-ups, whatever stale statistics say in the middle of an import.
+            cursor.execute(
+                f"SELECT wanted FROM unnest(%s::text[]) wanted,"
+                f" LATERAL (SELECT 1 FROM {table} WHERE {owner} = %s AND {column} = wanted LIMIT 1) found",
+                [values, owner_id],
+            )
+        else:
+            places = ", ".join(["%s"] * len(values))
+            cursor.execute(
+                f"SELECT {column} FROM {table} WHERE {owner} = %s AND {column} IN ({places})", [owner_id, *values]
+            )
+        return {value for (value,) in cursor.fetchall()}

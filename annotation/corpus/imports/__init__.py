@@ -1,0 +1,1 @@
+"""The import jobs, one for each kind of file."""

@@ -1,0 +1,99 @@
+import hashlib
+from datetime import date
+from functools import partial
+from typing import Any, NamedTuple
+
+import orjson
+from django.db import transaction
+
+from annotation.corpus.bulk import batches, insert_rows, stored_time, values_present
+from annotation.corpus.imports.source import Source
+from annotation.corpus.models import Post, Stream
+from annotation.corpus.scanning import scan
+from annotation.files.tables import Columns, Row
+from annotation.files.values import DateStyle, id_of, list_of, text_of
+from annotation.jobs.models import JobKind
+from annotation.jobs.running import Run
+from annotation.projects.models import Project
+from modeling.text import fold
+
+TEXT_LIMIT = 20_000
+# Small enough that annotators never wait long for SQLite's one write lock.
+_BATCH = 10_000
+
+COLUMNS = Columns(
+    (
+        ("id", "id_str", "post_id", "tweet_id", "status_id"),
+        ("created_at", "datetime", "timestamp", "posted_at", "published", "created", "date", "time", "日時", "日付"),
+        ("clock", "time"),
+        ("day", "date"),
+        ("text", "full_text", "content", "body", "tweet", "post", "message", "headline", "title", "本文"),
+        ("author", "username", "screen_name", "handle", "author_id", "投稿者"),
+        ("urls", "url", "links", "link"),
+        ("lang", "language"),
+        ("repost_of", "retweet_of"),
+    ),
+    required=("created_at", "text"),
+)
+
+
+class PostRow(NamedTuple):
+    """In the form that the database stores."""
+
+    project_id: int
+    source_id: str
+    created_at: str
+    text: str
+    folded: str
+    author: str
+    urls: str
+    lang: str
+    repost_of: str
+
+
+def parse_post(project_id: int, dates: DateStyle, row: Row) -> PostRow:
+    if row.get("clock") and row.get("day") and row["day"] == row["created_at"] != row["clock"]:
+        row["created_at"] = f"{row['day']} {row['clock']}"
+    text = text_of(row, "text", required=True, limit=TEXT_LIMIT)
+    created_at = stored_time(dates.time_of(row, "created_at"))
+    author = text_of(row, "author").strip()
+    # A post without an id gets one from its content, so that importing it again adds nothing.
+    source_id = id_of(row, "id") or hashlib.sha256(f"{created_at}\n{author}\n{text}".encode()).hexdigest()[:24]
+    urls = orjson.dumps(list_of(row, "urls", r"[,;|]?\s+|[,;|](?=https?:)")).decode()
+    lang, repost_of = text_of(row, "lang").strip().lower(), id_of(row, "repost_of")
+    return PostRow(project_id, source_id, created_at, text, fold(text), author, urls, lang, repost_of)
+
+
+@transaction.atomic
+def add_posts(project: Project, rows: list[PostRow]) -> int:
+    """Store the posts whose ids are new to the project, and return how many they were."""
+    project.lock()
+    seen = values_present(Post, "project_id", project.pk, "source_id", [row.source_id for row in rows])
+    fresh = []
+    for row in rows:
+        if row.source_id not in seen:
+            seen.add(row.source_id)
+            fresh.append(row)
+    if fresh:
+        insert_rows(Post, PostRow._fields, fresh)
+        stream = Stream.of(project)
+        days = [date.fromisoformat(day) for day in {row.created_at[:10] for row in fresh}]
+        days += filter(None, (stream.first_day, stream.last_day))
+        stream.posts, stream.first_day, stream.last_day = stream.posts + len(fresh), min(days), max(days)
+        stream.save()
+    return len(fresh)
+
+
+def import_posts(run: Run) -> dict[str, Any]:
+    source = Source(run)
+    has_entities = run.project.entities.exists()
+    reading = 0.8 if has_entities else 1
+    read = added = 0
+    parse = partial(parse_post, run.project.pk, source.dates)
+    for batch in batches(source.rows(COLUMNS, parse, run.stage(0, reading)), _BATCH):
+        read += len(batch)
+        added += add_posts(run.project, batch)
+    scan(run.project, run.stage(reading, 1))
+    if has_entities:
+        run.follow_with(JobKind.ANALYZE)
+    return source.finish(added=added, known=read - added)

@@ -1,0 +1,1 @@
+"""The demo project: an invented, model-written stream with two simulated annotators."""

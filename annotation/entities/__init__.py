@@ -1,0 +1,1 @@
+"""Entities as people browse them: with posts, predictions and verdicts together."""

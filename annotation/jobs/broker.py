@@ -1,0 +1,43 @@
+"""The Celery app, and sending a job's id through it."""
+
+import logging
+
+from celery import Celery
+from django.conf import settings
+from django.utils import timezone
+
+from annotation.jobs.kinds import queue_of
+from annotation.jobs.models import Job
+
+logger = logging.getLogger(__name__)
+
+TASK_NAME = "firstday.run_job"
+
+
+def uses_sqlite_broker() -> bool:
+    return settings.BROKER_URL.startswith("sqla+")
+
+
+celery = Celery("firstday")
+celery.conf.update(
+    broker_url=settings.BROKER_URL,
+    broker_connection_max_retries=None,
+    # A page must not wait for a dead broker: the sweeper sends the job later.
+    broker_transport_options={"max_retries": 0}
+    | ({} if uses_sqlite_broker() else {"socket_connect_timeout": 2, "socket_timeout": 10}),
+    task_publish_retry=False,
+    task_ignore_result=True,
+    worker_prefetch_multiplier=1,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+)
+
+
+def send(job: Job) -> bool:
+    try:
+        celery.send_task(TASK_NAME, args=[job.pk], queue=queue_of(job.kind))
+    except Exception as error:  # Each transport fails in its own way, and the row is safe whatever happened.
+        logger.warning("Job %s waits because the broker cannot be reached: %s", job.pk, error)
+        return False
+    Job.objects.filter(pk=job.pk).update(sent_at=timezone.now())
+    return True

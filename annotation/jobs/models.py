@@ -1,0 +1,79 @@
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from annotation.projects.models import Project, User
+
+
+class JobKind(models.TextChoices):
+    IMPORT_POSTS = "import_posts", _("Import posts")
+    IMPORT_ENTITIES = "import_entities", _("Import entities")
+    IMPORT_TYPES = "import_types", _("Import types")
+    IMPORT_KB = "import_kb", _("Import a knowledge base")
+    SCAN = "scan", _("Find names")
+    CONSENSUS = "consensus", _("Update verdicts")
+    PREDICT = "predict", _("Type a name")
+    ANALYZE = "analyze", _("Rank posts and predict types")
+    SUPERVISE = "supervise", _("Collect training data")
+    DRAW_TEST_SET = "draw_test_set", _("Draw test candidates")
+    FILL_QUOTA = "fill_quota", _("Replace rejected test candidates")
+    TRAIN = "train", _("Train")
+    SIMULATE = "simulate", _("Simulate the demo's annotators")
+
+
+class JobState(models.TextChoices):
+    QUEUED = "queued", _("Waiting")
+    RUNNING = "running", _("Running")
+    DONE = "done", _("Done")
+    FAILED = "failed", _("Failed")
+    CANCELLED = "cancelled", _("Cancelled")
+
+
+UNFINISHED = (JobState.QUEUED, JobState.RUNNING)
+
+
+class Job(models.Model):
+    """The truth about a piece of background work. A broker message is only a hint to look at this row."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    user = models.ForeignKey(User, models.PROTECT, null=True, blank=True)
+    kind = models.CharField(max_length=30, choices=JobKind)
+    params = models.JSONField(default=dict, blank=True)
+    state = models.CharField(max_length=10, choices=JobState, default=JobState.QUEUED)
+    progress = models.FloatField(default=0)
+    result = models.JSONField(default=dict, blank=True)
+    error = models.TextField(blank=True)
+    error_code = models.CharField(max_length=30, blank=True)
+    # Doubles as a fencing token: only the run that holds the latest attempt may write.
+    attempts = models.PositiveIntegerField(default=0)
+    foreground = models.BooleanField(default=False, help_text="Run by a command, never by a worker.")
+    created_at = models.DateTimeField(auto_now_add=True)
+    sent_at = models.DateTimeField(null=True, blank=True)
+    started_at = models.DateTimeField(null=True, blank=True)
+    heartbeat_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "kind"], condition=models.Q(state="running"), name="one_running_job_of_a_kind"
+            )
+        ]
+        indexes = [models.Index(fields=["state", "project"]), models.Index(fields=["project", "kind", "id"])]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("jobs:job", args=[self.project.slug, self.pk])
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state not in UNFINISHED
+
+
+class WorkerSeen(models.Model):
+    """When a worker last reported that it serves a queue."""
+
+    queue = models.CharField(max_length=20, primary_key=True)
+    seen_at = models.DateTimeField()

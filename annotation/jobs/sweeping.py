@@ -1,0 +1,77 @@
+"""Recovery that does not depend on the broker, which may lose a message or never deliver it again."""
+
+import logging
+import sqlite3
+import time
+from contextlib import closing, suppress
+from datetime import timedelta
+from itertools import count
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.db import DatabaseError, connection
+from django.db.models import Q
+from django.utils import timezone
+
+from annotation.jobs.kinds import queue_of
+from annotation.jobs.models import UNFINISHED, Job, JobState
+from annotation.jobs.presence import live_queues, silence_limit
+
+logger = logging.getLogger(__name__)
+
+# A job that kills its worker every time, as when memory runs out, must not do so for ever.
+MAX_ATTEMPTS = 3
+UPLOADS = "uploads"
+_SWEEP_SECONDS = 1
+_TIDY_EVERY = 60
+
+
+def recover_stalled() -> None:
+    silent = Job.objects.filter(heartbeat_at__lt=silence_limit())
+    stalled = silent.filter(Q(state=JobState.RUNNING) | Q(state=JobState.QUEUED, foreground=True))
+    if stalled.exists():
+        stalled.filter(Q(foreground=True) | Q(attempts__gte=MAX_ATTEMPTS)).update(
+            state=JobState.FAILED,
+            error="The process that ran this job stopped before it was done.",
+            error_code="killed",
+            finished_at=timezone.now(),
+        )
+        stalled.update(state=JobState.QUEUED, sent_at=None)
+
+
+def send_waiting() -> None:
+    """Send what was never sent, and what was sent long ago: a second delivery finds the job taken."""
+    from annotation.jobs.broker import send  # Commands start faster without Celery.
+
+    served = live_queues()
+    waiting = Job.objects.filter(state=JobState.QUEUED, foreground=False).defer("params")
+    for job in waiting.filter(Q(sent_at=None) | Q(sent_at__lt=silence_limit())).order_by("pk"):
+        if queue_of(job.kind) in served and not send(job):
+            return
+
+
+def tidy() -> None:
+    # Kombu's SQL transport only hides the messages that it has delivered.
+    if settings.BROKER_FILE.exists():
+        with suppress(sqlite3.OperationalError), closing(sqlite3.connect(settings.BROKER_FILE)) as broker, broker:
+            broker.execute("DELETE FROM kombu_message WHERE NOT visible")
+    if default_storage.exists(UPLOADS):
+        needed = set(Job.objects.filter(state__in=UNFINISHED).values_list("params__upload", flat=True))
+        # The age spares a file whose job is still being created.
+        old = timezone.now() - timedelta(hours=1)
+        for path in (f"{UPLOADS}/{name}" for name in default_storage.listdir(UPLOADS)[1]):
+            if path not in needed and default_storage.get_modified_time(path) < old:
+                default_storage.delete(path)
+
+
+def keep_sweeping() -> None:
+    for turn in count():
+        try:
+            recover_stalled()
+            send_waiting()
+            if turn % _TIDY_EVERY == 0:
+                tidy()
+        except (DatabaseError, OSError) as error:
+            logger.warning("The sweep failed and will be tried again: %s", error)
+            connection.close()
+        time.sleep(_SWEEP_SECONDS)

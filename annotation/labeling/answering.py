@@ -1,0 +1,133 @@
+"""Writing answers. This is where overlap is enforced, whatever the leases say."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from annotation.errors import ConflictError, RefusalError
+from annotation.labeling.guidelines import latest_version
+from annotation.labeling.kinds import KINDS
+from annotation.labeling.models import (
+    Answer,
+    Assignment,
+    Basis,
+    Campaign,
+    CampaignState,
+    Item,
+    Lease,
+    Move,
+    Purpose,
+    Standing,
+)
+from annotation.labeling.queue import lease_end, rewind
+from annotation.labeling.verdicts import settle
+from annotation.projects.models import User
+
+_STANDINGS = {Move.ANSWER: Standing.COUNTED, Move.SKIP: Standing.SKIPPED, Move.UNDO: Standing.UNDONE}
+
+
+@dataclass(frozen=True)
+class Submission:
+    key: str
+    item: int
+    revision: int = 0  # the one that the person was looking at
+    move: str = Move.ANSWER
+    label: str = ""
+    marked: Sequence[int] = ()
+    read: Sequence[date] = ()
+    skip_reason: str = ""
+    note: str = ""
+    flag: bool = False
+    guideline_version: int | None = None
+    seconds: float | None = None
+
+
+@transaction.atomic
+def submit(user: User, campaign: Campaign, submission: Submission) -> dict[str, Any]:
+    """Store one revision and return its receipt. Sending the same key again gives the same receipt."""
+    campaign.lock()
+    item = campaign.items.filter(pk=submission.item, shown__isnull=False).first()
+    if item is None:
+        raise RefusalError(_("The queue has not served this item."), "unknown_item")
+    if earlier := Answer.objects.filter(user=user, key=submission.key).first():
+        if (earlier.item_id, earlier.revision) != (item.pk, submission.revision + 1) or not _same(earlier, submission):
+            raise ConflictError("This key was used for another answer.", "key_reused")
+        return _receipt(item, earlier)
+    assignment = item.assignments.select_related("latest").filter(user=user).first() or Assignment(
+        campaign=campaign, item=item, user=user
+    )
+    if submission.revision != (assignment.latest.revision if assignment.latest else 0):
+        raise ConflictError(_("You have answered this item in another tab or window since it was loaded."), "stale")
+    answer = _compose(user, item, submission)
+    closed_to_them = campaign.state == CampaignState.CLOSED or item.basis == Basis.RULING or assignment.informed
+    has_place = item.open or assignment.independent_id is not None
+    answer.late = closed_to_them or (answer.move == Move.ANSWER and not has_place)
+    answer.save()
+    _update_assignment(assignment, answer)
+    item.leases.filter(user=user).delete()
+    if campaign.state != CampaignState.CLOSED:
+        settle(item)
+    if assignment.standing == Standing.UNDONE and item.open:
+        Lease.objects.create(item=item, user=user, expires_at=lease_end())
+        rewind(campaign, item.position)
+    return _receipt(item, answer)
+
+
+def _same(answer: Answer, submission: Submission) -> bool:
+    return answer.move == submission.move and (answer.move != Move.ANSWER or answer.label == submission.label)
+
+
+def _compose(user: User, item: Item, submission: Submission) -> Answer:
+    kind, shown = KINDS[item.campaign.kind], dict(item.shown or {})
+    # A timeline is too long to copy. What matters is which of its days were opened.
+    if days := dict(shown.pop("days", [])):
+        shown["read"] = sorted(days.keys() & {day.isoformat() for day in submission.read})
+    newest = latest_version(item.campaign)
+    answer = Answer(
+        item=item,
+        user=user,
+        revision=submission.revision + 1,
+        key=submission.key,
+        move=submission.move,
+        note=submission.note,
+        flag=submission.flag,
+        shown=shown,
+        suggestion=shown["suggestions"][0]["label"] if shown["suggestions"] else "",
+        guideline_version=min(submission.guideline_version or newest, newest),
+        seconds=submission.seconds,
+    )
+    if answer.move == Move.ANSWER:
+        kind.check_label(item, submission.label)
+        answer.label, answer.marked = submission.label, kind.check_marks(item, submission.label, submission.marked)
+    elif answer.move == Move.SKIP:
+        if not submission.skip_reason:
+            raise RefusalError("A skip needs a reason.")
+        answer.skip_reason = submission.skip_reason
+    return answer
+
+
+def _update_assignment(assignment: Assignment, answer: Answer) -> None:
+    assignment.latest = answer
+    if not answer.late:
+        assignment.standing = _STANDINGS[Move(answer.move)]
+        assignment.independent = answer if answer.move == Move.ANSWER else None
+        assignment.informed = answer.move == Move.ANSWER and answer.item.purpose == Purpose.PRACTICE
+    elif assignment.independent_id is None:
+        assignment.standing = Standing.LATE
+    assignment.save()
+
+
+def _receipt(item: Item, answer: Answer) -> dict[str, Any]:
+    gets_feedback = item.purpose == Purpose.PRACTICE and answer.move == Move.ANSWER
+    feedback = {"correct": answer.label == item.gold, "label": item.gold, "note": item.gold_note}
+    return {
+        "key": answer.key,
+        "item": item.pk,
+        "revision": answer.revision,
+        "late": answer.late,
+        "feedback": feedback if gets_feedback else None,
+    }

@@ -1,0 +1,171 @@
+"""A campaign's life: creating, extending, pausing and closing it."""
+
+import random
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotation.corpus.models import Entity
+from annotation.errors import RefusalError
+from annotation.labeling import guidelines
+from annotation.labeling.consensus import apply_consensus
+from annotation.labeling.kinds import KINDS
+from annotation.labeling.kinds.first_day import NEVER
+from annotation.labeling.labels import cutoff_of, verdicts_on
+from annotation.labeling.models import (
+    Aggregation,
+    Basis,
+    Campaign,
+    CampaignState,
+    Item,
+    KindName,
+    Lease,
+    Outcome,
+    Preset,
+    Purpose,
+)
+from annotation.labeling.verdicts import settle, without_verdict
+from annotation.projects.models import Action, Project, User, record
+
+PRESETS: dict[str, dict[str, Any]] = {
+    Preset.ASSISTED: {"overlap": 3, "audit_share": 0.2},
+    Preset.AKASAKI: {"overlap": 3, "audit_share": 1.0, "drop_disputed": True, "held_out": True},
+    Preset.SOLO: {"overlap": 1, "audit_share": 0.05},
+}
+
+
+@transaction.atomic
+def create_campaign(
+    project: Project,
+    user: User | None,
+    entities: QuerySet[Entity],
+    *,
+    preset: str = Preset.ASSISTED,
+    sample: int | None = None,
+    practice: int | None = None,
+    checks: int | None = None,
+    guideline: str = "",
+    **settings: Any,
+) -> Campaign:
+    """`settings` are the campaign's own fields. Those that are missing or empty come from the preset."""
+    given = {field: value for field, value in settings.items() if value not in (None, "")}
+    campaign = Campaign(project=project, preset=preset, **PRESETS[preset] | given)
+    campaign.name = campaign.name or campaign.get_kind_display()
+    if campaign.aggregation == Aggregation.DAWID_SKENE and (
+        campaign.kind == KindName.FIRST_DAY or campaign.overlap < 2
+    ):
+        raise RefusalError(_("Dawid-Skene needs two or more answers per item, and does not suit first days."))
+    campaign.save()
+    text = guideline or guidelines.default_text(campaign.kind, project.language)
+    campaign.guidelines.create(version=1, text=text, user=user)
+    added = _add_items(campaign, entities, sample, {Purpose.PRACTICE: practice or 0, Purpose.CHECK: checks or 0})
+    if not added:
+        raise RefusalError(_("No entity fits. An item needs posts, and a first-day item needs a homograph."), "empty")
+    record(project, user, Action.CAMPAIGN_CREATED, campaign, items=added, seed=campaign.seed)
+    return campaign
+
+
+def _add_items(campaign: Campaign, entities: QuerySet[Entity], sample: int | None, gold: Mapping[Purpose, int]) -> int:
+    kind = KINDS[campaign.kind]
+    asked = Item.objects.filter(entity=OuterRef("pk"), campaign=campaign)
+    pool = list(kind.eligible(entities).filter(~Exists(asked), project=campaign.project, merged_into=None))
+    # Sorted by content, so that a seed gives the same sample on any database.
+    pool.sort(key=lambda entity: (entity.key, entity.homograph, entity.type, entity.description))
+    chance = random.Random(campaign.seed)
+    chance.shuffle(pool)
+    verdicts = verdicts_on(campaign.project)
+    gold_items = _gold_items(campaign, pool, verdicts, gold)
+    used = {item.entity_id for item in gold_items}
+    items = [
+        Item(entity=entity, post_id=post)
+        for entity in [entity for entity in pool if entity.pk not in used][:sample]
+        for post in kind.subjects(campaign, entity, cutoff_of(entity, verdicts.get(entity.pk, {})))
+    ]
+    regular = len(items)
+    # Gold is shuffled in too, or its ids would give it away.
+    items += gold_items
+    chance.shuffle(items)
+    start = (campaign.items.aggregate(last=Max("position"))["last"] or 0) + 1
+    for position, item in enumerate(items, start):
+        item.campaign, item.position, item.audit = campaign, position, item.entity.draw < campaign.audit_share
+    Item.objects.bulk_create(items, batch_size=2000)
+    return regular
+
+
+def _gold_items(
+    campaign: Campaign, pool: list[Entity], verdicts: Mapping[int, Mapping[str, str]], wanted: Mapping[Purpose, int]
+) -> list[Item]:
+    """Gold answers come from earlier verdicts, else from curated labels."""
+    purposes = [purpose for purpose, count in wanted.items() for _number in range(count)]
+    kind = KINDS[campaign.kind]
+    items: list[Item] = []
+    for entity in pool:
+        if len(items) == len(purposes):
+            break
+        label = verdicts.get(entity.pk, {}).get(kind.name) or kind.known_label(entity)
+        if label and (kind.name != KindName.FIRST_DAY or label == NEVER or entity.days.filter(day=label).exists()):
+            items.append(Item(entity=entity, purpose=purposes[len(items)], gold=label))
+    if len(items) < len(purposes):
+        message = _(
+            "Gold items need a verdict or a curated label, and only %d of these entities have one. "
+            "You can also make any unanswered item gold on its own page."
+        )
+        raise RefusalError(message % len(items))
+    return items
+
+
+@transaction.atomic
+def extend(
+    user: User | None,
+    campaign: Campaign,
+    entities: QuerySet[Entity],
+    sample: int | None = None,
+    overlap: int | None = None,
+) -> int:
+    """Add entities, ask more people about each item, or both. Return the number of new items."""
+    campaign.lock_unless_closed()
+    if overlap and overlap < campaign.overlap:
+        raise RefusalError(_("The number of answers per item can only be raised."))
+    if overlap and overlap > campaign.overlap:
+        campaign.overlap = overlap
+        campaign.save(update_fields=["overlap"])
+        for item in campaign.items.filter(answer_count__gt=0).exclude(basis=Basis.RULING).defer("shown"):
+            settle(item)
+    added = _add_items(campaign, entities, sample, {})
+    record(campaign.project, user, Action.CAMPAIGN_EXTENDED, campaign, items=added, overlap=campaign.overlap)
+    return added
+
+
+@transaction.atomic
+def change_state(user: User, campaign: Campaign, state: str) -> None:
+    campaign.lock_unless_closed()
+    if state == campaign.state:
+        return
+    if state == CampaignState.CLOSED:
+        _freeze(campaign)
+    campaign.state = state
+    campaign.save()
+    action = {
+        CampaignState.OPEN: Action.CAMPAIGN_RESUMED,
+        CampaignState.PAUSED: Action.CAMPAIGN_PAUSED,
+        CampaignState.CLOSED: Action.CAMPAIGN_CLOSED,
+    }[CampaignState(state)]
+    record(campaign.project, user, action, campaign)
+
+
+def _freeze(campaign: Campaign) -> None:
+    from annotation.reports.build import answers_hash, build_report  # Reports are built on this app.
+
+    if campaign.aggregation == Aggregation.DAWID_SKENE:
+        apply_consensus(campaign)
+    unsettled = campaign.items.filter(purpose=Purpose.REGULAR, outcome=Outcome.PENDING, answer_count__gt=0)
+    unsettled.update(outcome=without_verdict(campaign))
+    campaign.items.filter(open=True).update(open=False)
+    Lease.objects.filter(item__campaign=campaign).delete()
+    campaign.state, campaign.closed_at = CampaignState.CLOSED, timezone.now()
+    campaign.answers_hash = answers_hash(campaign)
+    campaign.frozen_report = build_report(campaign)

@@ -1,0 +1,254 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from annotation.corpus.models import Entity, Post
+from annotation.errors import ConflictError
+from annotation.projects.models import Project, User
+
+
+class KindName(models.TextChoices):
+    """The questions. Each has a module in annotation.labeling.kinds."""
+
+    EMERGING = "emerging", _("Emerging or not")
+    FIRST_DAY = "first_day", _("First day")
+    TYPE = "type", _("Type")
+    POST = "post", _("Single posts")
+
+
+class Preset(models.TextChoices):
+    ASSISTED = "assisted", _("Assisted")
+    AKASAKI = "akasaki", _("Akasaki 2021")
+    SOLO = "solo", _("Solo")
+
+
+class Aggregation(models.TextChoices):
+    MAJORITY = "majority", _("Majority vote")
+    DAWID_SKENE = "dawid_skene", _("Dawid-Skene")
+
+
+class CampaignState(models.TextChoices):
+    OPEN = "open", _("Open")
+    PAUSED = "paused", _("Paused")
+    CLOSED = "closed", _("Closed")
+
+
+class Campaign(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="campaigns")
+    name = models.CharField(_("name"), max_length=200)
+    kind = models.CharField(_("question"), max_length=20, choices=KindName)
+    preset = models.CharField(_("preset"), max_length=20, choices=Preset, default=Preset.ASSISTED)
+    state = models.CharField(max_length=10, choices=CampaignState, default=CampaignState.OPEN)
+    overlap = models.PositiveSmallIntegerField(
+        _("answers per item"), validators=[MinValueValidator(1), MaxValueValidator(20)]
+    )
+    audit_share = models.FloatField(_("audit share"), validators=[MinValueValidator(0), MaxValueValidator(1)])
+    aggregation = models.CharField(_("verdicts by"), max_length=20, choices=Aggregation, default=Aggregation.MAJORITY)
+    drop_disputed = models.BooleanField(default=False, help_text="An item with no majority is dropped.")
+    held_out = models.BooleanField(default=False, help_text="No model trains on its entities.")
+    posts_per_entity = models.PositiveSmallIntegerField(
+        _("posts per entity"), default=5, validators=[MinValueValidator(1), MaxValueValidator(100)]
+    )
+    seed = models.PositiveIntegerField(_("seed"), default=0)
+    quota = models.PositiveIntegerField(
+        null=True, blank=True, help_text="A drawn test set replaces rejected entities, up to this many per coarse type."
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+    closed_at = models.DateTimeField(null=True, blank=True)
+    frozen_report = models.JSONField(null=True, blank=True, editable=False)
+    answers_hash = models.CharField(max_length=64, blank=True, editable=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("labeling:campaign", args=[self.project.slug, self.pk])
+
+    def lock(self) -> None:
+        """Every write to a campaign's queue, answers or verdicts takes this lock first, so none of them can race."""
+        row = Campaign.objects.select_for_update(no_key=True).values_list("state", "overlap")
+        self.state, self.overlap = row.get(pk=self.pk)
+
+    def lock_unless_closed(self) -> None:
+        self.lock()
+        if self.state == CampaignState.CLOSED:
+            raise ConflictError(str(_("The campaign is closed.")), "closed")
+
+
+class Guideline(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="guidelines")
+    version = models.PositiveIntegerField()
+    text = models.TextField(_("guideline"), max_length=100_000)
+    user = models.ForeignKey(User, models.PROTECT, null=True, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "version"], name="one_guideline_version")]
+
+
+class Purpose(models.TextChoices):
+    """Gold items (practice and check) go to everyone, get no verdict and stay out of kappa."""
+
+    REGULAR = "regular", _("Regular")
+    PRACTICE = "practice", _("Practice")
+    CHECK = "check", _("Hidden check")
+
+
+class Outcome(models.TextChoices):
+    PENDING = "pending", _("In progress")
+    SETTLED = "settled", _("Settled")
+    DISPUTED = "disputed", _("In dispute")
+    DROPPED = "dropped", _("Dropped")
+
+
+class Basis(models.TextChoices):
+    MAJORITY = "majority", _("Majority vote")
+    DAWID_SKENE = "dawid_skene", _("Dawid-Skene")
+    RULING = "ruling", _("Ruling")
+
+
+class Item(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="items")
+    entity = models.ForeignKey(Entity, models.RESTRICT, related_name="items")
+    post = models.ForeignKey(Post, models.RESTRICT, null=True, blank=True, related_name="+")
+    position = models.PositiveIntegerField(help_text="The queue's order: a seeded shuffle.")
+    # Audit items are blind. The others are assisted, and an equally random sample, since the order is a shuffle.
+    audit = models.BooleanField(default=False)
+    purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.REGULAR)
+    gold = models.CharField(max_length=100, blank=True)
+    gold_note = models.TextField(blank=True, help_text="Shown with the feedback on a practice item.")
+    # Both are set when the item is first served.
+    shown = models.JSONField(null=True, blank=True, help_text="The posts, their order and the suggestions.")
+    model_label = models.CharField(max_length=100, blank=True, help_text="What the model proposed, even if hidden.")
+    # The rest is derived from answers and rulings by annotation.labeling.verdicts.
+    open = models.BooleanField(default=True, help_text="It still takes answers.")
+    answer_count = models.PositiveIntegerField(default=0)
+    outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.PENDING)
+    verdict = models.CharField(max_length=100, blank=True)
+    basis = models.CharField(max_length=20, choices=Basis, blank=True)
+    confidence = models.FloatField(null=True, blank=True)
+    settled_at = models.DateTimeField(null=True, blank=True)
+    flagged = models.BooleanField(default=False, help_text="Someone asked for the adjudicator since the last ruling.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "position"], name="one_item_per_position")]
+        indexes = [
+            models.Index(fields=["campaign", "purpose", "position"], condition=models.Q(open=True), name="item_queue"),
+            models.Index(fields=["campaign", "purpose", "outcome", "flagged", "answer_count"], name="item_progress"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Item {self.pk}"
+
+
+class FrozenMention(models.Model):
+    """A first-day item's timeline as first served. It can be far too long for `Item.shown`."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="timeline", db_index=False)
+    post = models.ForeignKey(Post, models.RESTRICT, related_name="+")
+    created_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["item", "created_at", "post"])]
+
+
+class Seat(models.Model):
+    """A person's place in a campaign's queue."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="seats")
+    user = models.ForeignKey(User, models.CASCADE, related_name="seats")
+    cursor = models.PositiveIntegerField(default=0, help_text="No item before this position is left for them.")
+    served = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_seat")]
+
+
+class Lease(models.Model):
+    """One of an item's places, held for a person until they answer or it expires."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="leases", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="leases")
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "user"], name="one_lease")]
+
+
+class Move(models.TextChoices):
+    ANSWER = "answer", _("Answer")
+    SKIP = "skip", _("Skip")
+    UNDO = "undo", _("Undo")
+
+
+class SkipReason(models.TextChoices):
+    UNSURE = "unsure", _("I cannot tell")
+    LANGUAGE = "language", _("I cannot read the posts")
+    UNRELATED = "unrelated", _("The posts are about something else")
+    SENSITIVE = "sensitive", _("The posts are upsetting")
+
+
+class Answer(models.Model):
+    """One revision of one person's reply. Rows are only ever added."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="answers", db_index=False)
+    user = models.ForeignKey(User, models.PROTECT, related_name="answers", db_index=False)
+    revision = models.PositiveIntegerField()
+    key = models.CharField(max_length=64, help_text="Chosen by the client, so that sending again writes nothing.")
+    move = models.CharField(max_length=10, choices=Move, default=Move.ANSWER)
+    label = models.CharField(max_length=100, blank=True)
+    marked = models.JSONField(default=list, blank=True, help_text="Keys of the posts marked as emerging contexts.")
+    skip_reason = models.CharField(max_length=20, choices=SkipReason, blank=True)
+    note = models.TextField(blank=True)
+    flag = models.BooleanField(default=False)
+    late = models.BooleanField(default=False, help_text="The item was full or ruled on, or the campaign closed.")
+    shown = models.JSONField(default=dict, blank=True)
+    suggestion = models.CharField(max_length=100, blank=True, help_text="The best suggestion that was shown.")
+    guideline_version = models.PositiveIntegerField()
+    seconds = models.FloatField(null=True, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["user", "key"], name="one_answer_per_key"),
+            models.UniqueConstraint(fields=["item", "user", "revision"], name="one_answer_per_revision"),
+        ]
+
+
+class Standing(models.TextChoices):
+    COUNTED = "counted", _("Counted")
+    LATE = "late", _("Kept, but too late to count")
+    SKIPPED = "skipped", _("Skipped")
+    UNDONE = "undone", _("Undone")
+    RECUSED = "recused", _("Saw the other answers")
+
+
+class Assignment(models.Model):
+    """Where one person stands on one item: the summary of their revisions.
+
+    Kappa counts `independent` for the regular items; a gold item's accuracy is judged on it too.
+    """
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="assignments", db_index=False)
+    item = models.ForeignKey(Item, models.CASCADE, related_name="assignments", db_index=False)
+    user = models.ForeignKey(User, models.PROTECT, related_name="assignments")
+    standing = models.CharField(max_length=10, choices=Standing)
+    latest = models.ForeignKey(Answer, models.CASCADE, null=True, related_name="+", db_index=False)
+    # The last counted revision before any feedback, ruling or sight of the others' answers.
+    independent = models.ForeignKey(Answer, models.CASCADE, null=True, related_name="+", db_index=False)
+    informed = models.BooleanField(default=False, help_text="Later revisions are no longer independent.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "user"], name="one_assignment")]
+        indexes = [models.Index(fields=["campaign", "user", "latest"])]
+
+
+class Ruling(models.Model):
+    """An adjudicator's decision. The latest one is the verdict; an empty label drops the item."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="rulings")
+    user = models.ForeignKey(User, models.PROTECT)
+    label = models.CharField(max_length=100, blank=True)
+    note = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)

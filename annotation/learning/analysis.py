@@ -1,0 +1,90 @@
+"""Bringing predictions up to date. An entity whose inputs are unchanged is not read again."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+from annotation.corpus.bulk import batches
+from annotation.corpus.models import Entity
+from annotation.corpus.scanning import scan
+from annotation.corpus.tree import tree_of
+from annotation.jobs.running import Run
+from annotation.labeling.labels import cutoff_of, prediction_of, verdicts_on
+from annotation.learning.inputs import bag_of, daily_counts, homograph_of, up_to
+from annotation.learning.models import Prediction
+from annotation.learning.proposals import best_type, ranked_types
+from annotation.learning.systems import system_for
+from annotation.learning.versions import active_version
+from annotation.projects.models import Project
+from modeling.data import Progress
+from modeling.system import REVISION
+
+# Predictions are stored batch by batch, so that labelling can use the first while the rest are computed.
+_BATCH = 32
+_STORED = [field.name for field in Prediction._meta.fields if not field.primary_key]
+
+
+def _fingerprint(*inputs: object) -> str:
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()
+
+
+class _Analysis:
+    def __init__(self, project: Project) -> None:
+        self.project, self.version, self.tree = project, active_version(project), tree_of(project)
+        self.verdicts = verdicts_on(project)
+        self.model = _fingerprint(REVISION, project.language, self.version and self.version.pk, self.tree.types)
+
+    def first_days(self, entity: Entity) -> tuple[list[dict[str, Any]], str]:
+        if not (entity.homograph and entity.post_count):
+            return [], ""
+        fingerprint = _fingerprint(self.model, entity.names, entity.type, entity.description, entity.post_count)
+        old = prediction_of(entity)
+        if old and old.first_days_fingerprint == fingerprint:
+            return old.first_days, fingerprint
+        (days,) = system_for(self.project, self.version).first_days([homograph_of(entity, self.tree)])
+        return [{"day": day.isoformat(), "p": round(probability, 5)} for day, probability in days], fingerprint
+
+    def update(self, entities: Sequence[Entity]) -> int:
+        daily = daily_counts(entities)
+        stale = []
+        for entity in entities:
+            first_days, days_print = self.first_days(entity)
+            cutoff = cutoff_of(entity, self.verdicts.get(entity.pk, {}), first_days)
+            fingerprint = _fingerprint(self.model, entity.names, days_print, cutoff, up_to(daily[entity.pk], cutoff))
+            old = prediction_of(entity)
+            if old is None or old.fingerprint != fingerprint:
+                fields = {"first_days": first_days, "first_days_fingerprint": days_print, "cutoff": cutoff}
+                prediction = Prediction(entity=entity, version=self.version, fingerprint=fingerprint, **fields)
+                stale.append((prediction, bag_of(entity, cutoff, daily[entity.pk])))
+        if not stale:
+            return 0
+        readings = system_for(self.project, self.version).read([keyed.bag for _, keyed in stale], self.tree.types)
+        for (prediction, keyed), reading in zip(stale, readings, strict=True):
+            scores = zip(keyed.keys, reading.post_scores, strict=True)
+            prediction.post_scores = {str(key): round(score, 4) for key, score in scores}
+            prediction.emerging_score = round(reading.emerging_score, 6)
+            prediction.types, prediction.best_type = ranked_types(reading.typing), best_type(reading.typing, self.tree)
+            prediction.support = [keyed.keys[index] for index in reading.typing.support]
+        Prediction.objects.bulk_create(
+            [prediction for prediction, _ in stale],
+            update_conflicts=True,
+            unique_fields=["entity"],
+            update_fields=_STORED,
+        )
+        return len(stale)
+
+
+def predict_all(project: Project, progress: Progress) -> dict[str, Any]:
+    analysis = _Analysis(project)
+    entities = project.entities.current().filter(indexed=True).order_by("pk")
+    keys = list(entities.values_list("pk", flat=True))
+    updated = 0
+    for number, some in enumerate(batches(keys, _BATCH)):
+        progress(number * _BATCH / len(keys))
+        updated += analysis.update(list(entities.filter(pk__in=some).select_related("prediction")))
+    return {"entities": len(keys), "bursts": entities.exclude(burst_day=None).count(), "predicted": updated}
+
+
+def analyze(run: Run) -> dict[str, Any]:
+    scan(run.project, run.stage(0, 0.05))
+    return predict_all(run.project, run.stage(0.05, 1))

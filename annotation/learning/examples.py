@@ -1,0 +1,130 @@
+"""Choosing what a model may learn from."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+
+from django.db.models import Q
+
+from annotation.corpus.bulk import batches
+from annotation.corpus.models import Entity
+from annotation.corpus.reading import day_end, day_start
+from annotation.corpus.tree import Tree
+from annotation.labeling.kinds.emerging import EMERGING, NOT_EMERGING
+from annotation.labeling.labels import cutoff_of, items_about, settled_first_day, verdicts_on
+from annotation.labeling.models import KindName, Outcome
+from annotation.learning.distant.timelines import prevalent_gap
+from annotation.learning.inputs import bag_of, daily_counts, homograph_of, plain_posts
+from annotation.learning.models import CandidateDraw, Supervision
+from annotation.projects.models import Project
+from modeling.data import Bag, Example, Homograph
+from modeling.text import fold
+
+
+@dataclass
+class TrainingData:
+    examples: list[Example] = field(default_factory=list)
+    homographs: list[Homograph] = field(default_factory=list)
+    held_out: int = 0
+    after_end: int = 0
+
+    def summary(self) -> dict[str, int]:
+        by_people = [example for example in self.examples if not example.distant]
+        return {
+            "entities": len(self.examples),
+            "typed": sum(example.type is not None for example in by_people),
+            "judged": sum(example.emerging is not None for example in by_people),
+            "marked_posts": sum(len(example.marks) for example in by_people),
+            "first_days": len(self.homographs),
+            "distant": len(self.examples) - len(by_people),
+            "prevalent_posts": sum(len(example.prevalent) for example in self.examples),
+            "held_out": self.held_out,
+            "after_end": self.after_end,
+        }
+
+
+def reserved_names(project: Project) -> set[str]:
+    """The folded names that no model may see: those of audit items, held-out campaigns and their reserves."""
+    items = items_about(project).filter(Q(audit=True) | Q(campaign__held_out=True))
+    searches = items.values_list("entity__search", "entity__merged_into__search").distinct()
+    names = {name for pair in searches for search in pair if search for name in search.split("\n")}
+    draws = CandidateDraw.objects.filter(campaign__project=project).values_list("candidates", flat=True)
+    return names | {fold(candidate["name"]) for candidates in draws for candidate in candidates}
+
+
+def _post_verdicts(project: Project) -> dict[int, dict[int, bool]]:
+    """Per entity, what people said of single posts. A post that nobody was asked about stays unlabelled."""
+    marks: dict[int, dict[int, bool]] = defaultdict(dict)
+    settled = items_about(project).filter(outcome=Outcome.SETTLED).order_by("settled_at")
+    of_entities = settled.filter(campaign__kind=KindName.EMERGING)
+    for entity, shown in of_entities.filter(verdict=NOT_EMERGING).values_list("subject", "shown"):  # type: ignore[misc]
+        marks[entity] |= dict.fromkeys(shown["posts"], False)
+    marked = of_entities.filter(verdict=EMERGING).values_list("subject", "assignments__independent__marked")  # type: ignore[misc]
+    for entity, posts in marked:
+        marks[entity] |= dict.fromkeys(posts or (), True)
+    for entity, post, verdict in settled.exclude(post=None).values_list("subject", "post", "verdict"):  # type: ignore[misc]
+        marks[entity][post] = verdict == EMERGING
+    return marks
+
+
+def _prevalent_keys(entity: Entity, start: date, end: date | None, limit: int) -> list[int]:
+    mentions = entity.mentions.filter(created_at__gte=day_start(start)).order_by("created_at", "post_id")
+    if end:
+        mentions = mentions.filter(created_at__lt=day_end(end))
+    return list(mentions.values_list("post_id", flat=True)[:limit])
+
+
+def _labels(entity: Entity, verdicts: Mapping[str, str], tree: Tree) -> tuple[bool | None, str | None]:
+    """A verdict outranks a curated label."""
+    verdict = verdicts.get(KindName.EMERGING)
+    emerging = verdict == EMERGING if verdict else entity.emerging
+    if emerging is None and entity.homograph:
+        emerging = True
+    entity_type = tree.get(verdicts.get(KindName.TYPE) or entity.type)
+    return emerging, entity_type.name if entity_type else None
+
+
+def gather(project: Project, tree: Tree) -> TrainingData:
+    data, end = TrainingData(), project.training_end
+    reserved, verdicts, marks = reserved_names(project), verdicts_on(project), _post_verdicts(project)
+    settings = Supervision.of(project)
+    gap = prevalent_gap(settings)
+    distant = dict(_distant_examples(project, reserved))
+    for entities in batches(project.entities.current().filter(indexed=True).order_by("key", "pk"), 500):
+        daily = daily_counts(entities)
+        for entity in entities:
+            own = verdicts.get(entity.pk, {})
+            cutoff, first_day = cutoff_of(entity, own, []), settled_first_day(entity, own)
+            if reserved.intersection(entity.search.split("\n")):
+                data.held_out += 1
+                continue
+            if cutoff is None or (entity.homograph and not first_day):
+                continue
+            if end and max(cutoff, first_day or cutoff) > end:
+                data.after_end += 1
+                continue
+            if entity.homograph:
+                data.homographs.append(homograph_of(entity, tree, first_day, end))
+            emerging, entity_type = _labels(entity, own, tree)
+            labelled = emerging is not None or entity_type or entity.pk in marks
+            # A homograph's later posts mix its senses, so they are no prevalent contexts of the new one.
+            prevalent = [] if entity.homograph else _prevalent_keys(entity, cutoff + gap, end, settings.contexts)
+            if labelled or (prevalent and entity.key not in distant):
+                keyed = bag_of(entity, cutoff, daily[entity.pk])
+                judged = marks.get(entity.pk, {})
+                by_index = {index: judged[key] for index, key in enumerate(keyed.keys) if key in judged}
+                example = Example(keyed.bag, plain_posts(prevalent), emerging, entity_type, by_index, not labelled)
+                data.examples.append(example)
+                distant.pop(entity.key, None)
+    data.examples += distant.values()
+    return data
+
+
+def _distant_examples(project: Project, reserved: set[str]) -> Iterator[tuple[str, Example]]:
+    for row in project.distant_examples.order_by("key"):
+        if not reserved.intersection(map(fold, (row.name, *row.aliases))):
+            daily = {date.fromisoformat(day): posts for day, posts in row.daily.items()}
+            bag = Bag(row.name, plain_posts(row.emerging_posts), tuple(row.aliases), row.burst_day, daily)
+            emerging = True if row.from_knowledge_base else None
+            yield row.key, Example(bag, plain_posts(row.prevalent_posts), emerging, row.type or None, distant=True)

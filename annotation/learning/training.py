@@ -1,0 +1,81 @@
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Max
+
+from annotation.corpus.scanning import scan
+from annotation.corpus.tree import tree_of
+from annotation.errors import RefusalError
+from annotation.jobs.running import Run
+from annotation.learning.analysis import predict_all
+from annotation.learning.distant.supervision import collect
+from annotation.learning.examples import gather
+from annotation.learning.models import ModelVersion
+from annotation.learning.systems import store, system_for
+from annotation.learning.versions import active_version, promote
+from annotation.projects.models import Project
+from modeling import training
+from modeling.data import ModelUnavailableError
+from modeling.system import System
+
+
+def train(run: Run) -> dict[str, Any]:
+    """Train a new version, and promote it if it is better. Until then the old one serves."""
+    project = run.project
+    # A run that was killed after storing its version must not store a second one.
+    version = project.versions.filter(job=run.job).first() or _train_version(run)
+    if version.active:
+        predict_all(project, run.stage(0.85, 1))
+    return {"version": version.number, "promoted": version.active, "data": version.data, "scores": version.scores}
+
+
+def _serving(project: Project) -> System | None:
+    version = active_version(project)
+    try:
+        return system_for(project, version) if version else None
+    except ModelUnavailableError:
+        return None  # Training is how a project recovers from a damaged model file.
+
+
+def _train_version(run: Run) -> ModelVersion:
+    project, seed = run.project, run.params.get("seed", 0)
+    scan(project, run.stage(0, 0.02))
+    collect(project, run.stage(0.02, 0.08))
+    tree = tree_of(project)
+    data = gather(project, tree)
+    if not data.examples:
+        raise RefusalError(
+            "There is nothing to learn from yet. Training needs verdicts, curated labels, or names that are still "
+            "mentioned long after their burst. Audit and held-out entities do not count.",
+            "no_training_data",
+        )
+    vectors = run.params.get("vectors") or settings.WORD_VECTORS[project.language]
+    trained = training.train(
+        data.examples,
+        data.homographs,
+        tree.types,
+        language=project.language,
+        family=project.family,
+        current=_serving(project),
+        seed=seed,
+        progress=run.stage(0.1, 0.85),
+        vectors=Path(vectors) if vectors else None,
+    )
+    archive = store(trained.system)
+    with transaction.atomic():
+        run.confirm()
+        project.lock()
+        version = project.versions.create(
+            number=(project.versions.aggregate(last=Max("number"))["last"] or 0) + 1,
+            family=project.family,
+            seed=seed,
+            archive=archive,
+            data=data.summary() | {"types": len(tree.types), "end": project.training_end and str(project.training_end)},
+            scores=trained.scores,
+            job=run.job,
+        )
+        if trained.better:
+            promote(project, run.user, version)
+    return version

@@ -1,0 +1,31 @@
+"""Which model version serves a project."""
+
+from django.db import transaction
+
+from annotation.jobs.models import Job, JobKind, JobState
+from annotation.jobs.queueing import add_job
+from annotation.learning.models import ModelVersion
+from annotation.projects.models import Action, Project, User, record
+
+
+def active_version(project: Project) -> ModelVersion | None:
+    return project.versions.filter(active=True).first()
+
+
+@transaction.atomic
+def promote(project: Project, user: User | None, version: ModelVersion | None) -> None:
+    """Serve `version`, older or newer. None goes back to the cold-start models."""
+    project.lock()
+    project.versions.update(active=False)
+    if version:
+        project.versions.filter(pk=version.pk).update(active=True)
+        version.active = True
+    record(project, user, Action.MODEL_PROMOTED, f"v{version.number if version else 0}")
+    add_job(project, JobKind.ANALYZE, user)
+
+
+def model_failure(project: Project) -> Job | None:
+    """The last analysis that ended, if it failed: predictions are then missing or old."""
+    ended = project.jobs.filter(kind=JobKind.ANALYZE, state__in=[JobState.DONE, JobState.FAILED])
+    last = ended.order_by("-pk").first()
+    return last if last and last.state == JobState.FAILED else None

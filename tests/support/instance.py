@@ -1,0 +1,100 @@
+"""A whole Firstday in processes of its own, as an operator runs it."""
+
+import itertools
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import urllib.error
+import urllib.request
+from contextlib import closing
+from pathlib import Path
+
+import psycopg2
+
+from tests.support.programs import wait_until
+
+ROOT = Path(__file__).resolve().parents[2]
+_numbers = itertools.count(1)
+
+
+def _own_services():
+    """On the PostgreSQL stack, a database and a Redis database that nothing else uses."""
+    if "DATABASE_URL" not in os.environ:
+        return {}
+    number = next(_numbers)
+    with closing(psycopg2.connect(os.environ["DATABASE_URL"])) as connection:
+        connection.autocommit = True
+        connection.cursor().execute(f"CREATE DATABASE instance{number}")
+    servers = {name: os.environ[name].rpartition("/")[0] for name in ("DATABASE_URL", "REDIS_URL")}
+    return {"DATABASE_URL": f"{servers['DATABASE_URL']}/instance{number}", "REDIS_URL": f"{servers['REDIS_URL']}/{number}"}
+
+
+class Instance:
+    def __init__(self, folder, **environment):
+        self.folder = folder
+        self.environment = os.environ | {"FIRSTDAY_HOME": str(folder / "home")} | _own_services() | environment
+        self.program = [sys.executable, str(ROOT / "manage.py")]
+        self.processes = []
+
+    def run(self, *arguments, check=True):
+        command = [*self.program, *map(str, arguments)]
+        done = subprocess.run(command, env=self.environment, cwd=self.folder, capture_output=True, text=True, timeout=600)
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    def export(self, what, project):
+        return [json.loads(line) for line in self.run("export", what, "--project", project).stdout.split("\n") if line]
+
+    def python(self, code):
+        """Run `code` in Django's shell and return what it prints."""
+        return self.run("shell", "--verbosity=0", "--command", code).stdout.strip()
+
+    def start(self, *arguments):
+        self.log = self.folder / f"{len(self.processes)}.log"
+        environment = self.environment | {"PYTHONPATH": str(ROOT) if len(self.program) > 1 else ""}
+        with self.log.open("w") as log:
+            process = subprocess.Popen([*self.program, *arguments], env=environment, cwd=self.folder, stdout=log, stderr=log)
+        self.processes.append(process)
+        return process
+
+    def up(self, *arguments):
+        process = self.start("up", "--port", "0", *arguments)
+        wait_until(lambda: "Firstday is at" in self.log.read_text() or process.poll() is not None, what="the start")
+        assert process.poll() is None, self.log.read_text()
+        self.url = re.search(r"http://[\d.:]+", self.log.read_text())[0]
+        assert self.request("GET", "/healthz")[0] == 200
+        link = re.search(r"http://\S+/join/\S+", self.log.read_text())
+        self.first_link = link and link[0]
+        return process
+
+    def request(self, method, path, body=None, token=None):
+        headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {token}"} if token else {})
+        data = None if body is None else json.dumps(body).encode()
+        try:
+            with urllib.request.urlopen(urllib.request.Request(self.url + path, data, headers, method=method), timeout=90) as reply:
+                return reply.status, json.loads(reply.read() or "null")
+        except urllib.error.HTTPError as error:
+            return error.code, error.read().decode()
+
+    def tokens(self, project, role, count):
+        """API tokens of `count` new members."""
+        return self.python(
+            "from annotation.projects.tokens import create_token\n"
+            f"for n in range({count}):\n"
+            f"    user = User.objects.create(username=f'{role}{{n}}')\n"
+            f"    Member.objects.create(project=Project.objects.get(slug={project!r}), user=user, role={role!r})\n"
+            "    print(create_token(user, 'test'))"
+        ).split()
+
+    def stop(self):
+        for process in self.processes:
+            process.send_signal(signal.SIGTERM)
+        for process in self.processes:
+            try:
+                process.wait(15)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                process.wait()
