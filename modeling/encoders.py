@@ -19,6 +19,8 @@ Key = TypeVar("Key", bound=Hashable)
 
 DEFAULT_MODELS = {
     "FIRSTDAY_SENTENCE_ENCODER": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "FIRSTDAY_CLOZE_MODEL_EN": "FacebookAI/roberta-base",
+    "FIRSTDAY_CLOZE_MODEL_JA": "FacebookAI/xlm-roberta-base",
 }
 MAX_TOKENS = 96
 _BATCH_TOKENS = 1024

@@ -1,0 +1,74 @@
+"""The trained correction to the cold start: a linear layer on frozen features, with weights shared along the tree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy, normalize
+
+from modeling.data import EntityType, Progress
+from modeling.typer.signals import COLD_WEIGHTS
+
+# Prior standard deviations: of a type's correction, of the part shared within a coarse type, and of its bias.
+_FEATURE_SPREAD = 4.0
+_COARSE_SPREAD = 0.5
+_BIAS_SPREAD = 0.5
+_SIGNAL_SPREAD = 0.25  # relative to a signal's cold weight
+_STEPS = 60
+
+COLD = torch.tensor(list(COLD_WEIGHTS.values()))
+
+
+@dataclass(frozen=True)
+class Head:
+    centre: Tensor  # the mean of the features in training
+    signals: Tensor
+    weights: Tensor  # types × (features, and then the bias)
+
+    def logits(self, signals: Tensor, blocks: Sequence[Tensor]) -> Tensor:
+        return signals @ self.signals + _inputs(blocks, self.centre) @ self.weights.T
+
+
+def _inputs(blocks: Sequence[Tensor], centre: Tensor) -> Tensor:
+    """Each block of features is centred and given the same length, so that none drowns the others."""
+    centres = centre.split([block.shape[-1] for block in blocks])
+    scale = _FEATURE_SPREAD / len(blocks) ** 0.5
+    parts = [scale * normalize(block - mean, dim=-1) for block, mean in zip(blocks, centres, strict=True)]
+    return torch.cat([*parts, torch.full_like(parts[0][..., :1], _BIAS_SPREAD)], -1)
+
+
+def fit_head(
+    signals: Tensor,
+    blocks: Sequence[Tensor],
+    labels: Tensor,
+    weights: Tensor,
+    types: Sequence[EntityType],
+    progress: Progress,
+) -> Head:
+    """Maximum a posteriori weights, with the cold start as the prior mean: few labels change little."""
+    centre = torch.cat([block.mean(0) for block in blocks])
+    inputs = _inputs(blocks, centre)
+    groups = sorted({item.coarse for item in types})
+    coarse = torch.tensor([[item.coarse == group for group in groups] for item in types])
+    sharing = torch.cat([torch.eye(len(types)), _COARSE_SPREAD * coarse], 1)
+    change = torch.zeros(len(COLD), requires_grad=True)
+    nodes = torch.zeros(sharing.shape[1], inputs.shape[1], requires_grad=True)
+    optimiser = torch.optim.LBFGS([change, nodes], max_iter=_STEPS, history_size=8, line_search_fn="strong_wolfe")
+    steps = 0
+
+    def step() -> Tensor:
+        nonlocal steps
+        steps += 1
+        progress(min(1.0, steps / _STEPS))
+        optimiser.zero_grad()
+        logits = signals @ (COLD * (1 + _SIGNAL_SPREAD * change)) + inputs @ nodes.T @ sharing.T
+        loss = (
+            cross_entropy(logits, labels, reduction="none") @ weights
+            + (change.square().sum() + nodes.square().sum()) / 2
+        )
+        loss.backward()
+        return loss.detach()
+
+    optimiser.step(step)
+    return Head(centre, COLD * (1 + _SIGNAL_SPREAD * change.detach()), sharing @ nodes.detach())
