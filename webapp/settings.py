@@ -30,6 +30,12 @@ INSTALLED_APPS = [
     "annotation.learning",
     "annotation.reports",
     "annotation.exports",
+    "annotation.discovery",
+    "annotation.knowledge",
+    "annotation.lookup",
+    "annotation.intake",
+    "annotation.sources",
+    "annotation.webhooks",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -94,6 +100,10 @@ BROKER_URL = env.str("REDIS_URL", "") or f"sqla+sqlite:///{BROKER_FILE}"
 # A job or a worker that has been silent for this many seconds is taken for dead.
 STALL_SECONDS = env.float("FIRSTDAY_STALL_SECONDS", 30)
 LEASE_MINUTES = env.int("FIRSTDAY_LEASE_MINUTES", 30)
+# Whether sources and webhooks may reach loopback and private networks.
+ALLOW_PRIVATE_ADDRESSES = env.bool("FIRSTDAY_ALLOW_PRIVATE_ADDRESSES", False)
+WIKIPEDIA_API = env.str("FIRSTDAY_WIKIPEDIA_API", "https://{language}.wikipedia.org/w/api.php")
+WIKIDATA_API = env.str("FIRSTDAY_WIKIDATA_API", "https://www.wikidata.org/w/api.php")
 WORD_VECTORS = {language: env.str(f"FIRSTDAY_VECTORS_{language.upper()}", "") for language in ("en", "ja")}
 
 AUTH_USER_MODEL = "projects.User"

@@ -10,6 +10,7 @@ from annotation.projects.api import Projects
 from webapp.health import healthz
 
 _APPS = ["projects", "jobs", "corpus", "entities", "labeling", "learning", "reports"]
+_APPS += ["knowledge", "lookup", "sources", "webhooks"]
 
 project_pages = [path("", overview, name="overview"), *(path("", include(f"annotation.{app}.urls")) for app in _APPS)]
 project_api = [path("", include(f"annotation.{app}.api")) for app in [*_APPS, "exports"]]

@@ -20,4 +20,5 @@ def change_settings(project: Project, user: User | None, **values: Any) -> None:
         record(project, user, Action.PROJECT_CHANGED, **changes)
     if "burst_posts" in changes:
         summarise(project, project.entities.all())
+    if changes.keys() & {"burst_posts", "discovering", "discovery_posts"}:
         add_job(project, JobKind.ANALYZE, user)

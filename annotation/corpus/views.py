@@ -8,6 +8,7 @@ from annotation.corpus.imports.uploads import start_import
 from annotation.corpus.models import Stream
 from annotation.corpus.tree import save_type, tree_of
 from annotation.forms import bind, refusals_shown_on
+from annotation.jobs.kinds import ROUTINE
 from annotation.projects.access import project_page
 from annotation.projects.models import Member, Role
 
@@ -18,7 +19,7 @@ def data(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             return redirect(start_import(member, **form.cleaned_data))
-    jobs = list(member.project.jobs.select_related("user").order_by("-pk")[:8])
+    jobs = list(member.project.jobs.exclude(kind__in=ROUTINE).select_related("user").order_by("-pk")[:8])
     context = {
         "form": form,
         "stream": Stream.of(member.project),

@@ -3,15 +3,18 @@
 import logging
 
 from celery import Celery
+from celery.beat import EmbeddedService
 from django.conf import settings
 from django.utils import timezone
 
-from annotation.jobs.kinds import queue_of
+from annotation.jobs.kinds import NETWORK, queue_of
 from annotation.jobs.models import Job
 
 logger = logging.getLogger(__name__)
 
 TASK_NAME = "firstday.run_job"
+TICK_NAME = "firstday.tick"
+_TICK_SECONDS = 5
 
 
 def uses_sqlite_broker() -> bool:
@@ -25,12 +28,19 @@ celery.conf.update(
     # A page must not wait for a dead broker: the sweeper sends the job later.
     broker_transport_options={"max_retries": 0}
     | ({} if uses_sqlite_broker() else {"socket_connect_timeout": 2, "socket_timeout": 10}),
+    beat_schedule={
+        "tick": {"task": TICK_NAME, "schedule": _TICK_SECONDS, "options": {"queue": NETWORK, "expires": _TICK_SECONDS}}
+    },
     task_publish_retry=False,
     task_ignore_result=True,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
 )
+
+
+def start_beat() -> None:
+    EmbeddedService(celery, thread=True, scheduler_cls="celery.beat:Scheduler").start()
 
 
 def send(job: Job) -> bool:

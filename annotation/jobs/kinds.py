@@ -2,13 +2,20 @@
 
 from annotation.jobs.models import JobKind
 
-QUICK, LONG = QUEUES = ("quick", "long")
+# Waiting for another server must not hold up local work, so it has a queue of its own.
+QUICK, LONG, NETWORK = QUEUES = ("quick", "long", "network")
 
 HANDLERS: dict[str, tuple[str, str]] = {
     JobKind.IMPORT_POSTS: (QUICK, "annotation.corpus.imports.posts.import_posts"),
     JobKind.IMPORT_ENTITIES: (QUICK, "annotation.corpus.imports.entities.import_entities"),
     JobKind.IMPORT_TYPES: (QUICK, "annotation.corpus.imports.types.import_types"),
-    JobKind.IMPORT_KB: (QUICK, "annotation.corpus.imports.knowledge.import_kb"),
+    JobKind.IMPORT_KB: (QUICK, "annotation.knowledge.importing.import_kb"),
+    JobKind.IMPORT_ANSWERS: (QUICK, "annotation.intake.answers.import_answers"),
+    JobKind.UNDO_IMPORT: (QUICK, "annotation.corpus.imports.undoing.undo_import"),
+    JobKind.COMPARE_SNAPSHOTS: (LONG, "annotation.knowledge.challenges.compare_snapshots"),
+    JobKind.POLL_SOURCE: (NETWORK, "annotation.sources.polling.poll_source"),
+    JobKind.LOOK_UP: (NETWORK, "annotation.lookup.filling.look_up"),
+    JobKind.DELIVER_WEBHOOKS: (NETWORK, "annotation.webhooks.delivery.deliver"),
     JobKind.SCAN: (QUICK, "annotation.corpus.scanning.scan_job"),
     JobKind.CONSENSUS: (QUICK, "annotation.labeling.consensus.consensus_job"),
     JobKind.PREDICT: (QUICK, "annotation.learning.on_demand.predict"),
@@ -19,6 +26,10 @@ HANDLERS: dict[str, tuple[str, str]] = {
     JobKind.TRAIN: (LONG, "annotation.learning.training.train"),
     JobKind.SIMULATE: (LONG, "annotation.demo.simulation.simulate_job"),
 }
+# Celery beat has a worker call each of these every few seconds. They only add the jobs that are due.
+TICKS = ("annotation.sources.polling.enqueue_due", "annotation.webhooks.delivery.enqueue_due")
+# These run so often that the lists of jobs leave them out, and their rows are deleted after a day.
+ROUTINE = (JobKind.POLL_SOURCE, JobKind.DELIVER_WEBHOOKS, JobKind.CONSENSUS, JobKind.PREDICT, JobKind.FILL_QUOTA)
 
 
 def queue_of(kind: str) -> str:

@@ -13,7 +13,7 @@ from django.db import DatabaseError, connection
 from django.db.models import Q
 from django.utils import timezone
 
-from annotation.jobs.kinds import queue_of
+from annotation.jobs.kinds import ROUTINE, queue_of
 from annotation.jobs.models import UNFINISHED, Job, JobState
 from annotation.jobs.presence import live_queues, silence_limit
 
@@ -51,6 +51,7 @@ def send_waiting() -> None:
 
 
 def tidy() -> None:
+    Job.objects.filter(kind__in=ROUTINE, finished_at__lt=timezone.now() - timedelta(days=1)).delete()
     # Kombu's SQL transport only hides the messages that it has delivered.
     if settings.BROKER_FILE.exists():
         with suppress(sqlite3.OperationalError), closing(sqlite3.connect(settings.BROKER_FILE)) as broker, broker:
@@ -64,7 +65,11 @@ def tidy() -> None:
                 default_storage.delete(path)
 
 
-def keep_sweeping() -> None:
+def run_scheduler() -> None:
+    """Run Celery beat in a thread, and sweep for ever."""
+    from annotation.jobs.broker import start_beat
+
+    start_beat()
     for turn in count():
         try:
             recover_stalled()

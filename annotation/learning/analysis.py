@@ -8,7 +8,9 @@ from annotation.corpus.bulk import batches
 from annotation.corpus.models import Entity
 from annotation.corpus.scanning import scan
 from annotation.corpus.tree import tree_of
+from annotation.discovery.finding import discover
 from annotation.jobs.running import Run
+from annotation.knowledge.linking import link_entities
 from annotation.labeling.labels import cutoff_of, prediction_of, verdicts_on
 from annotation.learning.inputs import bag_of, daily_counts, homograph_of, up_to
 from annotation.learning.models import Prediction
@@ -86,5 +88,10 @@ def predict_all(project: Project, progress: Progress) -> dict[str, Any]:
 
 
 def analyze(run: Run) -> dict[str, Any]:
-    scan(run.project, run.stage(0, 0.05))
-    return predict_all(run.project, run.stage(0.05, 1))
+    project = run.project
+    searching = 0.3 if project.discovering else 0
+    found = discover(project, run.stage(0, searching)) if project.discovering else 0
+    scan(project, run.stage(searching, searching + 0.05))
+    result = predict_all(project, run.stage(searching + 0.05, 0.98))
+    link_entities(project, run.stage(0.98, 1))
+    return result | {"discovered": found}

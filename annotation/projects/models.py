@@ -31,6 +31,14 @@ class Project(models.Model):
         validators=[MinValueValidator(1)],
         help_text=_("A name bursts on the first UTC day on which it is in more than this many posts."),
     )
+    discovering = models.BooleanField(_("look for new names in the stream"), default=False)
+    discovery_posts = models.PositiveIntegerField(
+        _("discovery threshold"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1)],
+        help_text=_("A new name needs more posts than this in a day. Leave empty to follow the stream's volume."),
+    )
     family = models.CharField(
         _("models to train"),
         max_length=20,
@@ -128,6 +136,10 @@ class Action(models.TextChoices):
     GUIDELINE_REVISED = "guideline_revised", _("Guideline revised")
     GOLD_SET = "gold_set", _("Gold item set")
     RULED = "ruled", _("Ruling made")
+    IMPORT_UNDONE = "import_undone", _("Import undone")
+    SOURCE_CHANGED = "source_changed", _("Source changed")
+    WEBHOOK_CHANGED = "webhook_changed", _("Webhook changed")
+    SNAPSHOT_DELETED = "snapshot_deleted", _("Snapshot deleted")
     MODEL_PROMOTED = "model_promoted", _("Model promoted")
 
 

@@ -86,7 +86,7 @@ def add_posts(project: Project, rows: list[PostRow]) -> int:
 
 def import_posts(run: Run) -> dict[str, Any]:
     source = Source(run)
-    has_entities = run.project.entities.exists()
+    has_entities = run.project.discovering or run.project.entities.exists()
     reading = 0.8 if has_entities else 1
     read = added = 0
     parse = partial(parse_post, run.project.pk, source.dates)

@@ -8,9 +8,10 @@ from functools import cache
 
 from django.db.models import Count
 
-from annotation.corpus.models import Snapshot, Stream
+from annotation.corpus.models import Stream
 from annotation.corpus.scanning import find_names, newest_post
 from annotation.corpus.tree import Tree, builtin_tree
+from annotation.knowledge.models import Snapshot
 from annotation.learning.models import Supervision
 from annotation.projects.models import Project
 from modeling.data import Progress

@@ -14,7 +14,7 @@ from annotation.demo.loading import load_demo
 from annotation.errors import RefusalError
 from annotation.jobs.broker import celery, uses_sqlite_broker
 from annotation.jobs.kinds import QUEUES
-from annotation.jobs.sweeping import keep_sweeping
+from annotation.jobs.sweeping import run_scheduler
 from annotation.projects.invitations import first_admin_link
 from webapp.supervisor import Supervisor
 
@@ -42,7 +42,7 @@ class Command(FirstdayCommand):
         supervisor = Supervisor(_commands(listener), {"web server": listener.fileno()})
         try:
             supervisor.revive()
-            threading.Thread(target=keep_sweeping, daemon=True).start()
+            threading.Thread(target=run_scheduler, daemon=True).start()
             self.stdout.write(f"Firstday is at {address}/ and keeps its data in {settings.HOME}. Ctrl-C stops it.")
             if link:
                 self.stdout.write(

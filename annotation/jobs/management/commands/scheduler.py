@@ -1,11 +1,11 @@
 from typing import Any
 
 from annotation.commands import FirstdayCommand
-from annotation.jobs.sweeping import keep_sweeping
+from annotation.jobs.sweeping import run_scheduler
 
 
 class Command(FirstdayCommand):
-    help = "Send waiting jobs to the workers, and take stalled jobs back. `up` does this itself."
+    help = "Run Celery beat, send waiting jobs and take stalled ones back. `up` does this itself."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        keep_sweeping()
+        run_scheduler()

@@ -8,10 +8,10 @@ from django.db import transaction
 
 from annotation.corpus.bulk import batches, insert_rows
 from annotation.corpus.imports.source import Source
-from annotation.corpus.models import KnownTitle, Snapshot
 from annotation.files.tables import Columns, Row
 from annotation.files.values import DateStyle, list_of, text_of
 from annotation.jobs.running import Run
+from annotation.knowledge.models import KnownTitle, Snapshot
 from modeling.text import fold
 
 COLUMNS = Columns(
