@@ -1,0 +1,2 @@
+def discover(project, progress):
+    return 0
