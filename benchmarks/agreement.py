@@ -1,10 +1,19 @@
 """Consensus accuracy, interval coverage and the cost of a big report: `python -m benchmarks.agreement [PART...]`."""
 
 import csv
+import json
+import multiprocessing
+import os
+import resource
+import sys
+import tempfile
+import time
 from collections import Counter
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import django
 import numpy as np
 
 from modeling.agreement.annotators import pairwise_kappas
@@ -66,7 +75,7 @@ class Study:
         covered, defined = Counter[str](), Counter[str]()
         for _ in range(runs):
             ratings = self.draw(random)
-            agreement = Agreement.of(ratings)
+            agreement = Agreement(ratings)
             estimates = agreement.coefficients() | {
                 "cohen_kappa": pairwise_kappas(ratings, [0, 1])[0, 1],
                 "category_kappa": min(categories(agreement), key=lambda category: category.label).kappa,
@@ -76,3 +85,105 @@ class Study:
                     defined[name] += 1
                     covered[name] += estimate.low <= truth[name] <= estimate.high
         return {name: covered[name] / defined[name] for name in defined}
+
+
+STUDIES = {
+    "two labels, even": Study((0.5, 0.5), 0.8),
+    "two labels, 3 to 1": Study((0.75, 0.25), 0.8),
+    "two labels, 9 to 1": Study((0.9, 0.1), 0.8),
+    "five labels": Study((0.4, 0.3, 0.15, 0.1, 0.05), 0.7),
+    "two annotators": Study((0.7, 0.3), 0.8, annotators=2),
+    "35% of answers missing": Study((0.5, 0.3, 0.2), 0.8, annotators=4, missing=0.35),
+    "200 clusters of 5": Study((0.7, 0.3), 0.8, items=1000, cluster_size=5),
+    "kappa 0.9": Study((0.5, 0.5), 0.95),
+    "two labels, 49 to 1": Study((0.98, 0.02), 0.7),
+}
+BIG_ITEMS, BIG_TYPES, BIG_ANNOTATORS = 100_000, 185, 10
+
+
+def show_consensus() -> None:
+    if not (DATA / "crowd").exists():
+        print("Skipped: the crowd labels are not in ../shared/data.")
+        return
+    for name, expected in json.loads((DATA / "crowd" / "expected.json").read_text()).items():
+        print(f"{name:<28} accuracy {consensus_accuracy(name):.2%}   better baseline {best_baseline(expected):.2%}")
+
+
+def show_coverage() -> None:
+    for name, study in STUDIES.items():
+        shares = study.coverage(runs=5000, seed=0)
+        print(f"{name:<24}", "  ".join(f"{measure} {share:.1%}" for measure, share in shares.items()))
+
+
+def show_report() -> None:
+    """Each step has a process of its own, so that filling the database counts towards neither time nor memory."""
+    with tempfile.TemporaryDirectory() as home:
+        os.environ |= {"FIRSTDAY_HOME": home, "DJANGO_SETTINGS_MODULE": "webapp.settings", "DATABASE_URL": ""}
+        for step in (fill_big_campaign, time_report):
+            with multiprocessing.get_context("spawn").Pool(1, django.setup) as pool:
+                pool.apply(step)
+
+
+def fill_big_campaign() -> None:
+    from django.db import transaction
+
+    from annotation.commands import migrate_if_needed
+    from annotation.corpus.models import Entity
+    from annotation.corpus.tree import builtin_tree
+    from annotation.labeling.models import Answer, Assignment, Campaign, Item, KindName, Outcome, Standing
+    from annotation.projects.models import Project, User
+
+    migrate_if_needed()
+    random, types = np.random.default_rng(0), [known.name for known in builtin_tree()][:BIG_TYPES]
+    labels = Study((1 / BIG_TYPES,) * BIG_TYPES, 0.8, BIG_ITEMS).draw(random).label.reshape(BIG_ITEMS, 3)
+    # What was shown makes the rows as wide as real ones, which the database has to read past.
+    shown = {"posts": list(range(1_000_000, 1_000_020)), "copies": [1] * 20, "order": "ranked", "names": ["A name"]}
+    project = Project.objects.create(slug="big", name="Big")
+    campaign = Campaign.objects.create(project=project, name="Types", kind=KindName.TYPE, overlap=3, audit_share=0.2)
+    users = [User.objects.create(username=f"simulated-{number}", simulated=True) for number in range(BIG_ANNOTATORS)]
+    for week, numbers in enumerate(np.array_split(np.arange(BIG_ITEMS), 12)):
+        entities = [Entity(project=project, name=f"Entity {number}", draw=random.random()) for number in numbers]
+        items, answers = [], []
+        for number, entity in zip(numbers.tolist(), entities, strict=True):
+            given = [types[label] for label in labels[number]]
+            item = Item(campaign=campaign, entity=entity, position=number, audit=entity.draw < 0.2, shown=shown)
+            item.model_label, item.open, item.answer_count = given[0], False, 3
+            item.outcome = Outcome.DISPUTED if len(set(given)) == 3 else Outcome.SETTLED
+            items.append(item)
+            for person, label in zip(random.permutation(BIG_ANNOTATORS), given, strict=False):
+                answer = Answer(item=item, user=users[person], revision=1, key=str(number), label=label, shown=shown)
+                answer.guideline_version, answer.seconds = 1 + week // 4, random.lognormal(2)
+                answers.append(answer)
+        common = {"campaign": campaign, "standing": Standing.COUNTED}
+        with transaction.atomic():
+            Entity.objects.bulk_create(entities)
+            Item.objects.bulk_create(items)
+            Answer.objects.bulk_create(answers)
+            Assignment.objects.bulk_create(
+                Assignment(item=one.item, user=one.user, latest=one, independent=one, **common) for one in answers
+            )
+            written = datetime(2026, 1, 5, tzinfo=UTC) + timedelta(weeks=week)
+            Answer.objects.filter(pk__gte=answers[0].pk).update(created_at=written)
+
+
+def time_report() -> None:
+    from annotation.labeling.models import Campaign
+    from annotation.reports.build import build_report
+
+    for run in range(1, 4):
+        wall, cpu = time.perf_counter(), time.process_time()
+        report = build_report(Campaign.objects.get())
+        print(
+            f"run {run}: {report['answers']:,} answers, {len(report['categories'])} types: "
+            f"{time.perf_counter() - wall:.2f} s ({time.process_time() - cpu:.2f} s of CPU), "
+            f"peak {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB",
+            flush=True,
+        )
+
+
+PARTS = {"consensus": show_consensus, "coverage": show_coverage, "report": show_report}
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or PARTS:
+        print(f"# {part}", flush=True)
+        PARTS[part]()

@@ -59,7 +59,7 @@ class Answers:
         cluster = np.unique(items["entity"], return_inverse=True)[1] if campaign.kind == KindName.POST else None
         item = np.searchsorted(items["key"], rows["item"])
         names = items["key"].tolist(), users.tolist(), sorted_labels.tolist()
-        ratings = Ratings(item, annotator, rank[label], *names, cluster)
+        ratings = Ratings(item, annotator, rank[label], *names, cluster, keep_lone_answers=False)
         seconds = np.where(rows["seconds"] == _UNTIMED, np.nan, rows["seconds"])
         return cls(ratings, seconds, rows["day"], rows["version"], items["audit"], items["proposal"])
 

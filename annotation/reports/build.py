@@ -81,7 +81,7 @@ def _by_kind(campaign: Campaign, ratings: Ratings) -> dict[str, Any]:
         for low, high in DISTANCE_BANDS
     ]
     # A day is no class: it belongs to one item, so it has no kappa of its own.
-    return as_dicts(Agreement.of(ratings).coefficients()) | {
+    return as_dicts(Agreement(ratings).coefficients()) | {
         "categories": [],
         "confused": [],
         "coarse": None,

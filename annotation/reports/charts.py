@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from datetime import date
 from itertools import pairwise
 from typing import Any
 
 from django.utils.translation import gettext as _
 
-from annotation.reports.wording import BANDS, REASONS, band_of, number
+from annotation.reports.wording import BANDS, REASONS, SHORT_REASONS, band_of, number
 
 _TREND_TOP, _TREND_HEIGHT = 12, 150
 
@@ -38,6 +39,10 @@ class Row:
         return str(REASONS[self.estimate["reason_code"]])
 
     @property
+    def short_reason(self) -> str:
+        return str(SHORT_REASONS[self.estimate["reason_code"]])
+
+    @property
     def band(self) -> int:
         return band_of(self.estimate["value"])
 
@@ -62,19 +67,20 @@ def scale() -> list[dict[str, Any]]:
 
 
 def trend(periods: list[Row]) -> dict[str, Any] | None:
-    """Kappa and its interval in each period, from left to right."""
-    defined = [(place, row) for place, row in enumerate(periods) if row.value]
+    """Kappa and its interval in each period, whose title is its first day."""
+    defined = [(date.fromisoformat(row.title), row) for row in periods if row.value]
     if len(defined) < 2:
         return None
-    bottom = min(0, math.floor(2 * min(row.estimate["value"] for _place, row in defined)) / 2)
+    bottom = min(0, math.floor(2 * min(row.estimate["value"] for _day, row in defined)) / 2)
+    first, last = defined[0][0], defined[-1][0]
 
     def height(value: float) -> str:
         return f"{_TREND_TOP + _TREND_HEIGHT * (1 - max(value, bottom)) / (1 - bottom):.1f}"
 
     points = [
-        {"row": row, "x": percent(0.1 + 0.9 * (place + 0.5) / len(periods))}
+        {"row": row, "x": percent(0.15 + 0.8 * ((day - first) / (last - first)))}
         | {part: height(row.estimate[part]) for part in ("value", "low", "high")}
-        for place, row in defined
+        for day, row in defined
     ]
     ticks = [{"y": height(half / 2), "text": number(half / 2, "days")} for half in range(int(2 * bottom), 3)]
     return {"points": points, "segments": list(pairwise(points)), "ticks": ticks}

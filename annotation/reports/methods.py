@@ -28,8 +28,8 @@ def _data(report: Report) -> Iterator[str]:
             "(items: %(items)s; answers: %(answers)s; annotators: %(annotators)s; answers sought per item: "
             "%(overlap)s). Each answer is its author's last revision before any feedback, ruling or sight of the "
             "others' answers. Left out were practice answers (%(practice)s), hidden checks (%(check)s), late answers "
-            "(%(late)s), later revisions (%(revised)s), skips (%(skipped)s) and undone answers (%(undone)s). Items "
-            "with a single answer (%(alone)s) inform only the label prevalence in kappa and AC1."
+            "(%(late)s), later revisions (%(revised)s), skips (%(skipped)s), undone answers (%(undone)s) and items "
+            "with a single answer (%(alone)s)."
         )
         % shown
     )
@@ -48,9 +48,10 @@ def _coefficients(report: Report) -> Iterator[str]:
     if report["krippendorff_alpha"].get("library"):
         yield _("The overall alpha was computed by the krippendorff package.")
     yield _(
-        "The 95% intervals use linearised standard errors and Student's t, taking the annotators as fixed. Where the "
-        "standard error is zero, the interval is the Clopper-Pearson bound instead; where chance agreement exceeds "
-        "0.85 and a rare label has few items, it is widened to include Wilson's interval for those items."
+        "Intervals are at the 0.95 level, from linearised standard errors and Student's t, with the annotators "
+        "taken as fixed. Where the standard error is zero, the interval is the Clopper-Pearson bound instead; where "
+        "chance agreement exceeds 0.85 and a rare label has few items, it is widened to include Wilson's interval for "
+        "those items."
     )
     if report["clustered_by_entity"]:
         yield _("Standard errors are clustered by entity.")

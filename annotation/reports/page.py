@@ -20,6 +20,7 @@ from annotation.reports.methods import methods
 from annotation.reports.wording import ARMS, COEFFICIENTS, DAY_MEASURES, LEFT_OUT, MEASURES, number, unit_of
 
 FEW_ITEMS = 30
+WIDE_INTERVAL = 0.4
 DOMINANT = 0.9
 
 
@@ -48,11 +49,12 @@ class Page:
         """What the reader must know before quoting the headline."""
         report = self.report
         if any(person["simulated"] and person["answers"] for person in report["annotators"]):
-            yield _("Some of these annotators are simulated.")
+            yield _("Some of the annotators are simulated.")
         if not self.headline.value:
             return
-        if self.headline.estimate["items"] < FEW_ITEMS:
-            yield _("Few items have been answered, so the figures and their intervals are rough.")
+        kappa = self.headline.estimate
+        if kappa["items"] < FEW_ITEMS or kappa["high"] - kappa["low"] > WIDE_INTERVAL:
+            yield _("This figure is still rough. More items will narrow its interval.")
         if report["categories"] and (top := report["categories"][0])["prevalence"] >= DOMINANT:
             text = _("“%(label)s” is %(share)s of the answers, which holds kappa down. Gwet's AC1 is %(ac1)s.")
             share, ac1 = number(top["prevalence"], "percent"), number(report["gwet_ac1"]["value"])
@@ -100,7 +102,7 @@ class Page:
             coarse = self._level(_("Coarse types"), self.report["coarse"], coarse=1)
             coarse["measures"] = self._rows(self.report["coarse"], COEFFICIENTS, coarse=1)
             return [coarse, self._level(_("Fine types"), self.report)]
-        return [self._level(_("Each answer"), self.report)] if self.report["categories"] else []
+        return [self._level(_("Each label"), self.report)] if self.report["categories"] else []
 
     def _level(self, title: str, figures: Report, **level: int) -> dict[str, Any]:
         labels = []

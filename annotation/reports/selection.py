@@ -57,7 +57,7 @@ def _conditions(campaign: Campaign, answers: Answers, wanted: dict[str, Any]) ->
 
     if wanted.get("left_out") == "alone":
         yield answers.per_item == 1
-    elif wanted.keys() & {"label", "annotator", "proposed"}:
+    elif wanted.keys() & {"annotator", "proposed"}:
         yield answers.per_item > 0
     else:
         yield answers.per_item > 1

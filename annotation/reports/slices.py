@@ -34,7 +34,7 @@ def by_assistance(answers: Answers) -> dict[str, Any]:
     has_proposal = (answers.proposal != "")[answers.ratings.item]
     for name, items in (("assisted", ~answers.audit), ("audit", answers.audit)):
         inside = items[answers.ratings.item]
-        figures = Agreement.of(answers.on(items)).coefficients()
+        figures = Agreement(answers.on(items)).coefficients()
         proposed = inside & has_proposal
         figures["matches_model"] = answer_share(answers.ratings.where(proposed), answers.matches_proposal[proposed])
         arms[name] = as_dicts(figures) | {"seconds": timing(answers.seconds[inside])}
@@ -69,4 +69,4 @@ def by_guideline(answers: Answers) -> list[dict[str, Any]]:
 
 
 def _kappa(answers: Answers, items: Mask) -> dict[str, Any]:
-    return Agreement.of(answers.on(items)).fleiss_kappa().as_dict()
+    return Agreement(answers.on(items)).fleiss_kappa().as_dict()

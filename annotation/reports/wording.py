@@ -28,6 +28,13 @@ REASONS = {
     "one_item": _("Only one item was answered by two annotators."),
     "no_day_pairs": _("No item was given a day by two annotators."),
 }
+SHORT_REASONS = {
+    "no_answers": _("No answers"),
+    "no_overlap": _("No shared items"),
+    "one_label": _("Only one label"),
+    "one_item": _("Only one item"),
+    "no_day_pairs": _("No pairs of days"),
+}
 LEFT_OUT = {
     "alone": _("The only answer to its item"),
     "practice": _("Practice answers"),

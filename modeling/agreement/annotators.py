@@ -35,9 +35,7 @@ def pairwise_kappas(ratings: Ratings, annotators: Sequence[int]) -> dict[tuple[i
 
 def kappa_without(ratings: Ratings, annotator: int) -> Estimate:
     """Fleiss' kappa had this annotator not taken part."""
-    return Agreement(
-        ratings.table - ratings.where(ratings.annotator == annotator).table, ratings.cluster
-    ).fleiss_kappa()
+    return Agreement(ratings, ratings.table - ratings.where(ratings.annotator == annotator).table).fleiss_kappa()
 
 
 def _cohen_kappa(ratings: Ratings, shared: Codes, first: Codes, second: Codes, counts: Counts) -> Estimate:

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from modeling.agreement import libraries
 from modeling.agreement.estimate import Counts, Estimate, Reason, Sample, share
-from modeling.agreement.ratings import Codes, Floats, Ratings
+from modeling.agreement.ratings import Floats, Ratings
 
 
 def reciprocal(values: Floats) -> Floats:
@@ -20,11 +20,17 @@ def reciprocal(values: Floats) -> Floats:
 
 
 class Agreement:
-    """The coefficients of one table of items by labels. An item with a single answer only informs chance agreement."""
+    """The coefficients of `ratings`, or of a part of their table of items by labels."""
 
-    def __init__(self, table: sparse.csr_array, cluster: Codes | None = None) -> None:
-        self.table = table
+    def __init__(self, ratings: Ratings, part: sparse.csr_array | None = None) -> None:
+        table = ratings.table if part is None else part
         ones = np.ones(table.shape[1])
+        answers = table @ ones
+        lone = int(np.count_nonzero(answers == 1))
+        self.counts = Counts(int(np.count_nonzero(answers > 1)), int(answers.sum()) - lone, lone)
+        if lone and not ratings.keep_lone_answers:
+            table = sparse.diags_array(answers > 1, dtype=float, format="csr") @ table
+        self.table = table
         self.raters: Floats = table @ ones
         self.paired: Floats = (self.raters > 1).astype(float)
         self.rated: Floats = (self.raters > 0).astype(float)
@@ -32,13 +38,7 @@ class Agreement:
         self.per_pair = reciprocal(self.raters * (self.raters - 1))
         # Per item, the share of its pairs of answers that agree.
         self.agreeing: Floats = (table.power(2) @ ones - self.raters) * self.per_pair
-        items, lone = int(self.paired.sum()), int(np.count_nonzero(self.raters == 1))
-        self.counts = Counts(items, int(self.raters.sum()) - lone, lone)
-        self.sample = Sample.of(self.paired, cluster)
-
-    @classmethod
-    def of(cls, ratings: Ratings) -> "Agreement":
-        return cls(ratings.table, ratings.cluster)
+        self.sample = Sample.of(self.paired, ratings.cluster)
 
     @cached_property
     def prevalence(self) -> Floats:

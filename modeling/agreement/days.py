@@ -11,7 +11,7 @@ from modeling.agreement.ratings import Codes, Ratings
 
 def first_day_measures(ratings: Ratings, never: str) -> dict[str, Estimate]:
     """Labels are ISO dates or `never`. Distances are taken between every two days given to the same item."""
-    found = Agreement.of(ratings.relabel(lambda label: label != never))
+    found = Agreement(ratings.relabel(lambda label: label != never))
     measures = {"found_kappa": found.fleiss_kappa(), "found_agreement": found.percent_agreement()}
 
     item, distance = day_distances(ratings, never)
@@ -19,7 +19,7 @@ def first_day_measures(ratings: Ratings, never: str) -> dict[str, Estimate]:
     is_day = np.array([label != never for label in ratings.labels], dtype=bool)[ratings.label]
     used = np.count_nonzero(pairs)
     answers = np.count_nonzero(is_day & (pairs[ratings.item] > 0))
-    counts = Counts(int(used), int(answers), int(found.rated.sum() - used))
+    counts = Counts(int(used), int(answers), found.counts.items + found.counts.items_left_out - int(used))
     if not used:
         undefined = Estimate(counts, reason=Reason.NO_DAY_PAIRS)
         return measures | {"within_one_day": undefined, "median_distance": undefined}
@@ -34,6 +34,8 @@ def first_day_measures(ratings: Ratings, never: str) -> dict[str, Estimate]:
     margin = max(half["value"] - half["low"], half["high"] - half["value"])
     low, high = np.quantile(distance, np.clip([0.5 - margin, 0.5 + margin], 0, 1), method="inverted_cdf").tolist()
     spread = Estimate(counts, median, min(float(low), median), max(float(high), median))
+    if counts.shortage:
+        spread = Estimate(counts, reason=counts.shortage)
     return measures | {"within_one_day": within(1), "median_distance": spread}
 
 

@@ -33,6 +33,9 @@ class Ratings:
     annotators: Sequence[Any]
     labels: Sequence[Any]
     cluster: Codes | None = None  # per item, the group that it was sampled with; intervals then allow for it
+    # As Gwet defines kappa and AC1, an item's only answer still informs chance agreement. That can mislead: one such
+    # answer with a rare label raises kappa, though nobody agreed with it.
+    keep_lone_answers: bool = True
 
     @classmethod
     def from_rows(cls, rows: Iterable[Row], cluster_of: Callable[[Any], Hashable] | None = None) -> Self:

@@ -12,7 +12,7 @@ from modeling.agreement.estimate import Estimate
 from modeling.agreement.ratings import Ratings
 
 COMPARED_ANNOTATORS = 24  # pairs grow with the square, so only the busiest annotators are compared
-CONFUSED_PAIRS = 15
+CONFUSED_PAIRS = 10
 
 
 def as_dicts(estimates: Mapping[str, Estimate]) -> dict[str, dict[str, Any]]:
@@ -21,7 +21,7 @@ def as_dicts(estimates: Mapping[str, Estimate]) -> dict[str, dict[str, Any]]:
 
 def by_label(ratings: Ratings) -> dict[str, Any]:
     """The four coefficients, then each label's figures and the most confused pairs."""
-    agreement, labels = Agreement.of(ratings), ratings.labels
+    agreement, labels = Agreement(ratings), ratings.labels
     return as_dicts(agreement.coefficients()) | {
         "categories": [
             vars(category)

@@ -35,7 +35,7 @@ def rated(grid, items=None):
 @given(grids(st.integers(0, 3)))
 def test_fleiss_kappa_equals_statsmodels(grid):
     assume(np.ptp(grid))
-    small, large = (Agreement.of(rated(grid, items)).fleiss_kappa() for items in (None, MAX_CELLS // 3))
+    small, large = (Agreement(rated(grid, items)).fleiss_kappa() for items in (None, MAX_CELLS // 3))
     assert (small.library, large.library) == ("statsmodels", None)
     expected = inter_rater.fleiss_kappa(inter_rater.aggregate_raters(grid)[0])
     assert [small.value, large.value] == pytest.approx([expected, expected])
@@ -44,7 +44,7 @@ def test_fleiss_kappa_equals_statsmodels(grid):
 @quick
 @given(grids(st.integers(MISSING, 3)))
 def test_alpha_equals_krippendorff_with_answers_missing(grid):
-    small, large = (Agreement.of(rated(grid, items)).krippendorff_alpha() for items in (None, MAX_CELLS // 3))
+    small, large = (Agreement(rated(grid, items)).krippendorff_alpha() for items in (None, MAX_CELLS // 3))
     assume(not small.reason)
     assert (small.library, large.library) == ("krippendorff", None)
     expected = krippendorff.alpha(np.where(grid == MISSING, np.nan, grid).T, level_of_measurement="nominal")
@@ -67,8 +67,8 @@ def test_cohen_kappa_and_its_error_equal_statsmodels(grid):
 @given(grids(st.integers(MISSING, 3)), st.booleans())
 def test_a_category_kappa_is_kappa_for_that_label_against_the_rest(grid, clustered):
     ratings = replace(rated(grid), cluster=np.arange(len(grid)) // 2 if clustered else None)
-    for category in categories(Agreement.of(ratings)):
-        expected = Agreement.of(ratings.relabel(category.label.__eq__)).fleiss_kappa()
+    for category in categories(Agreement(ratings)):
+        expected = Agreement(ratings.relabel(category.label.__eq__)).fleiss_kappa()
         assert category.kappa.reason == expected.reason
         assert [category.kappa.value, category.kappa.se] == pytest.approx([expected.value, expected.se], abs=1e-6)
 
@@ -76,4 +76,4 @@ def test_a_category_kappa_is_kappa_for_that_label_against_the_rest(grid, cluster
 @quick
 @given(grids(st.integers(MISSING, 3)))
 def test_kappa_without_someone_is_kappa_of_the_others(grid):
-    assert kappa_without(rated(grid), 0) == Agreement.of(rated(grid[:, 1:])).fleiss_kappa()
+    assert kappa_without(rated(grid), 0) == Agreement(rated(grid[:, 1:])).fleiss_kappa()

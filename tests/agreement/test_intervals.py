@@ -26,22 +26,22 @@ def test_copies_of_an_item_in_one_cluster_add_no_certainty():
     copies = Ratings.from_rows(
         [((item, copy), person, label) for item, person, label in rows for copy in range(4)], lambda item: item[0]
     )
-    original = Agreement.of(Ratings.from_rows(rows)).fleiss_kappa()
-    clustered = Agreement.of(copies).fleiss_kappa()
+    original = Agreement(Ratings.from_rows(rows)).fleiss_kappa()
+    clustered = Agreement(copies).fleiss_kappa()
     assert [clustered.low, clustered.high] == pytest.approx([original.low, original.high])
-    assert Agreement.of(replace(copies, cluster=None)).fleiss_kappa().se < 0.55 * original.se
+    assert Agreement(replace(copies, cluster=None)).fleiss_kappa().se < 0.55 * original.se
 
 
 def test_perfect_agreement_does_not_claim_certainty():
     lows = []
     for items in (10, 100):
         ratings = Ratings.from_rows((item, person, item % 2) for item in range(items) for person in range(3))
-        estimates = Agreement.of(ratings).coefficients().values()
+        estimates = Agreement(ratings).coefficients().values()
         assert [(estimate.value, estimate.high) for estimate in estimates] == [(1, 1)] * 4
         lows.append([estimate.low for estimate in estimates])
     assert np.all(np.less(*lows)) and max(lows[1]) < 0.97
 
 
 def test_an_interval_stays_within_minus_one_and_one():
-    kappa = Agreement.of(Ratings.from_rows([(1, "a", 0), (1, "b", 1), (2, "a", 1), (2, "b", 1)])).fleiss_kappa()
+    kappa = Agreement(Ratings.from_rows([(1, "a", 0), (1, "b", 1), (2, "a", 1), (2, "b", 1)])).fleiss_kappa()
     assert (kappa.low, kappa.high) == (-1, 1)

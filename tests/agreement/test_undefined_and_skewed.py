@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -61,3 +62,11 @@ def test_confused_pairs_count_items_commonest_first():
         {"labels": ["a", "c"], "items": 1},
         {"labels": ["b", "c"], "items": 1},
     ]
+
+
+def test_a_lone_answer_informs_chance_only_where_it_is_kept():
+    rows = [(0, "a", "y"), (0, "b", "n"), *((item, person, "n") for item in range(1, 9) for person in "ab")]
+    with_lone = Ratings.from_rows([*rows, (9, "a", "y")])
+    without = by_label(Ratings.from_rows(rows))["fleiss_kappa"]
+    assert by_label(with_lone)["fleiss_kappa"]["value"] > 0.5 > 0 > without["value"]
+    assert by_label(replace(with_lone, keep_lone_answers=False))["fleiss_kappa"] == without | {"items_left_out": 1}

@@ -1,3 +1,4 @@
+import re
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -6,6 +7,11 @@ from annotation.commands import FirstdayCommand
 from annotation.files.spreadsheet import csv_lines
 from annotation.reports.label_file import LabelFile
 from modeling.agreement.consensus import dawid_skene
+
+
+def _cell(text: str) -> str | int:
+    """A label such as -1 is no formula, so it is written without the apostrophe that guards spreadsheets."""
+    return int(text) if re.fullmatch(r"-[1-9][0-9]{0,14}", text) else text
 
 
 class Command(FirstdayCommand):
@@ -30,5 +36,5 @@ class Command(FirstdayCommand):
             rows += [(annotator, round(value, 4)) for annotator, value in consensus.reliability.items()]
         else:
             rows = [("item", "label", "confidence")]
-            rows += [(item, label, round(confidence, 4)) for item, (label, confidence) in consensus.labels.items()]
+            rows += [(_cell(item), _cell(label), round(p, 4)) for item, (label, p) in consensus.labels.items()]
         self.stdout.write("".join(csv_lines(rows)), ending="")
