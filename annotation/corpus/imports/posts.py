@@ -54,7 +54,7 @@ class PostRow(NamedTuple):
 def parse_post(project_id: int, dates: DateStyle, row: Row) -> PostRow:
     if row.get("clock") and row.get("day") and row["day"] == row["created_at"] != row["clock"]:
         row["created_at"] = f"{row['day']} {row['clock']}"
-    text = text_of(row, "text", required=True, limit=TEXT_LIMIT)
+    text = text_of(row, "text", required=not row.get("may_be_empty"), limit=TEXT_LIMIT)
     created_at = stored_time(dates.time_of(row, "created_at"))
     author = text_of(row, "author").strip()
     # A post without an id gets one from its content, so that importing it again adds nothing.
