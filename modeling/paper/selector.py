@@ -1,20 +1,21 @@
 """The context selector of section 4.2: a bidirectional GRU that tells emerging contexts from prevalent ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from modeling.data import Bag, Example, Post, Progress, no_progress
+from modeling.data import Bag, Example, Progress, no_progress
 from modeling.paper.batches import padded
-from modeling.paper.contexts import emerging_contexts, prevalent_contexts, with_all_contexts
+from modeling.paper.contexts import with_all_contexts
 from modeling.paper.layers import BiGru, Dropout, WordEmbedding
 from modeling.paper.learning import Labelled, log_probabilities, share_of, split_development, train
 from modeling.paper.networks import WORD_GRU_SIZE
 from modeling.paper.trained import Learned, TrainedModel
 from modeling.paper.vocabulary import Vocabulary, learn_words
+from modeling.selector.labels import labelled_posts
 
 CLASSES = ["prevalent", "emerging"]
 
@@ -32,27 +33,16 @@ class SelectorNetwork(nn.Module):
         return self.output(self.dropout(final)).float().log_softmax(1)
 
 
-def _labelled_posts(example: Example) -> Iterator[tuple[Post, bool]]:
-    posts = example.bag.posts
-    if example.marks:
-        yield from ((posts[index], mark) for index, mark in example.marks.items())
-    elif example.emerging is False:
-        yield from ((post, False) for post in posts)
-    elif example.emerging or example.distant:
-        yield from ((post, True) for post in emerging_contexts(example))
-    yield from ((post, False) for post in prevalent_contexts(example))
-
-
 def _encode(examples: Sequence[Example], vocabulary: Vocabulary) -> Labelled:
     return [
         (vocabulary.word_ids(post.text, example.bag.names), int(emerging))
         for example in examples
-        for post, emerging in _labelled_posts(example)
+        for post, emerging in labelled_posts(example)
     ]
 
 
 def _has_both_classes(examples: Sequence[Example]) -> bool:
-    return len({emerging for example in examples for _, emerging in _labelled_posts(example)}) == len(CLASSES)
+    return len({emerging for example in examples for _, emerging in labelled_posts(example)}) == len(CLASSES)
 
 
 @dataclass
@@ -61,7 +51,7 @@ class GruSelector(TrainedModel):
         return SelectorNetwork(learned.vocabulary)
 
     def fit(self, examples: Sequence[Example], *, seed: int = 0, progress: Progress = no_progress) -> None:
-        usable = [example for example in examples if any(_labelled_posts(example))]
+        usable = [example for example in examples if labelled_posts(example)]
         if not _has_both_classes(usable):
             raise ValueError("The context selector needs both emerging and prevalent posts to train on.")
         progress(0.0)
