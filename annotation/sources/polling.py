@@ -1,0 +1,2 @@
+def enqueue_due():
+    pass
