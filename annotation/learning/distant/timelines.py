@@ -4,17 +4,18 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
-from functools import cache
-
-from django.db.models import Count
+from itertools import chain
 
 from annotation.corpus.models import Stream
 from annotation.corpus.scanning import find_names, newest_post
-from annotation.corpus.tree import Tree, builtin_tree
+from annotation.corpus.tree import Tree
 from annotation.knowledge.models import Snapshot
+from annotation.knowledge.ontology import Ontology
+from annotation.knowledge.reading import aliases_of, current_snapshots, senses_of
 from annotation.learning.models import Supervision
 from annotation.projects.models import Project
 from modeling.data import Progress
+from modeling.knowledge.titles import surface
 from modeling.matching import NameMatcher
 
 YEAR = timedelta(days=365)
@@ -62,35 +63,33 @@ class Funnel:
 
 
 def latest_snapshot(project: Project) -> Snapshot | None:
-    return project.snapshots.filter(titles__isnull=False).order_by("-as_of").first()
+    """Of the latest dump and the look-ups, the first that has creation dates: a bare list of titles has none."""
+    current = current_snapshots(project)
+    dated = (snapshot for snapshot in current if snapshot.titles.exclude(created=None).exists())
+    return next(chain(dated, current), None)
 
 
 def titles_created(snapshot: Snapshot, tree: Tree, start: date, end: date) -> Funnel:
-    @cache
-    def in_tree(written: str) -> str:
-        """The type itself, or its nearest ancestor that the project has."""
-        if known := tree.find(written):
-            return known.name
-        builtin = builtin_tree().find(written)
-        return in_tree(builtin.parent) if builtin and builtin.parent else ""
-
-    created = snapshot.titles.filter(created__range=(start, end))
-    shared = snapshot.titles.filter(key__in=created.values("key")).values("key").annotate(senses=Count("*"))
-    namesakes = snapshot.titles.filter(key__in=shared.filter(senses__gt=1).values("key")).exclude(created=None)
-    newest = dict(namesakes.order_by("created", "title").values_list("key", "title"))
-    candidates = [
-        # A qualifier, as in "Lantern (film)", shows that the name has other senses, listed or not.
-        Candidate(
-            row.name,
-            row.aliases,
-            row.title,
-            in_tree(row.type),
-            ambiguous=row.key in newest or (row.title.endswith(")") and not row.name.endswith(")")),
-            newest_sense=newest.get(row.key, row.title) == row.title,
+    ontology = Ontology(snapshot.project)
+    rows = list(snapshot.titles.filter(created__range=(start, end), disambiguation=False).order_by("key", "title"))
+    senses = senses_of(current_snapshots(snapshot.project), (row.key for row in rows), ontology)
+    aliases = aliases_of(snapshot, (row.title for row in rows))
+    candidates = []
+    for row in rows:
+        others = [sense for sense in senses.get(row.key, ()) if sense.title != row.title]
+        newer = (sense.dated and (sense.known_by, sense.title) > (row.created, row.title) for sense in others)
+        candidates.append(
+            Candidate(
+                row.name,
+                [name for name in dict.fromkeys(map(surface, aliases[row.title])) if name != row.name],
+                row.title,
+                ontology.nearest(row.type, tree),
+                # A qualifier, as in "Lantern (film)", shows that the name has other senses, listed or not.
+                ambiguous=bool(others) or (row.title.endswith(")") and not row.name.endswith(")")),
+                newest_sense=not any(newer),
+            )
         )
-        for row in created.order_by("key", "title")
-    ]
-    return Funnel(candidates, snapshot.titles.count())
+    return Funnel(candidates, snapshot.title_count)
 
 
 def mentions_of(
