@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from django import forms
@@ -59,7 +59,7 @@ class SelectionForm(forms.Form):
         for label in wanted.get("label", ()):
             yield _("Someone answered “%s”") % KINDS[self.campaign.kind].label_text(label, tree)
         yield from (_("Annotator: %s") % self.names[user] for user in wanted.get("annotator", ()))
-        describers = {
+        describers: dict[str, Callable[[Any], Any]] = {
             "without": lambda user: _("Two or more answers without %s") % self.names[user],
             "arm": ARMS.get,
             "proposed": lambda _on: _("The model had a proposal"),

@@ -1,8 +1,10 @@
 """Reading a file of item, annotator and label, for the `agreement` and `consensus` commands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
+from unicodedata import normalize
 
 from annotation.errors import RefusalError
 from annotation.files.tables import BadRowError, Columns, Row, read_table
@@ -45,19 +47,27 @@ class LabelFile:
             yield f"Rows with an empty label, taken as missing answers: {self.empty:,}."
         if self.repeated:
             yield f"Rows that repeat an item and annotator: {self.repeated:,}. The last one counts."
-        spellings: dict[str, str] = {}
-        for label in dict.fromkeys(self.answers.values()):
-            if (other := spellings.setdefault(fold(label).removesuffix(".0"), label)) != label:
-                yield f"{other!r} and {label!r} count as different labels."
+        for column, values in zip(("items", "annotators", "labels"), zip(*self.rows(), strict=True), strict=True):
+            yield from islice(
+                (f"{one!r} and {other!r} count as different {column}." for one, other in _alike(values)), 5
+            )
 
     def _add(self, row: Row | BadRowError) -> None:
         if isinstance(row, BadRowError):
             raise row
-        key = id_of(row, "item"), id_of(row, "annotator")
+        key = normalize("NFC", id_of(row, "item")), normalize("NFC", id_of(row, "annotator"))
         if not all(key):
             raise BadRowError(f"{'annotator' if key[0] else 'item'} is missing")
-        if label := text_of(row, "label").strip():
+        if label := normalize("NFC", text_of(row, "label").strip()):
             self.repeated += key in self.answers
             self.answers[key] = label
         else:
             self.empty += 1
+
+
+def _alike(values: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Values that differ only in case, character width, or a closing "." or ".0"."""
+    seen: dict[str, str] = {}
+    for value in dict.fromkeys(values):
+        if (first := seen.setdefault(fold(value).removesuffix(".0").removesuffix("."), value)) != value:
+            yield first, value

@@ -32,8 +32,9 @@ def test_an_undefined_figure_is_null_with_a_reason(run):
     assert found["fleiss_kappa"]["reason"] in run("agreement", rows).out
 
 
-def test_labels_that_differ_only_in_spelling_get_a_warning(run):
-    assert "'Yes' and 'yes'" in run("agreement", "item,annotator,label\n1,a,Yes\n1,b,yes\n").err
+def test_values_that_differ_only_in_spelling_get_a_warning(run):
+    err = run("agreement", "item,annotator,label\n1,a,Yes\n1.0,b,yes\n2,a,caf\u00e9\n2,b,cafe\u0301\n").err
+    assert err.splitlines() == ["'1' and '1.0' count as different items.", "'Yes' and 'yes' count as different labels."]
 
 
 @pytest.mark.parametrize("command", ["agreement", "consensus"])

@@ -1,4 +1,6 @@
+import sys
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -44,11 +46,13 @@ class Command(FirstdayCommand):
             report = self._file_report(file, options["encoding"])
 
         if options["format"]:
-            self.stdout.write(FORMATS[options["format"]][1](campaign, report), ending="")
+            text = FORMATS[options["format"]][1](campaign, report)
         elif options["json"]:
-            self.stdout.write(orjson.dumps(report, option=orjson.OPT_INDENT_2).decode())
+            text = orjson.dumps(report, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
         else:
-            self._print_table(report)
+            text = "".join(f"{line}\n" for line in _table(report))
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.flush()
 
     def _file_report(self, file: Path, encoding: str) -> Report:
         labels = LabelFile.read(file, encoding)
@@ -75,12 +79,14 @@ class Command(FirstdayCommand):
             raise RefusalError(f"{wanted!r} does not name one campaign. The campaigns are: {known}.")
         return fitting[0]
 
-    def _print_table(self, report: Report) -> None:
-        line = "{:<32} {:>9}  {:<18} {:>8} {:>9}".format
-        for section, figures in groupby(main_figures(report), lambda figure: figure.section):
-            self.stdout.write(line(GROUP_TITLES[section], "Value", "95% interval", "Items", "Left out"))
-            for figure in figures:
-                title, value, interval, *counts = cells(figure)
-                undefined = figure.estimate["value"] is None
-                text = line(f"  {title}", value, "" if undefined else interval, *counts).replace("−", "-")
-                self.stdout.write(f"{text}  {interval}" if undefined else text)
+
+def _table(report: Report) -> Iterator[str]:
+    line = "{:<32} {:>9}  {:<18} {:>8} {:>9}".format
+    for section, figures in groupby(main_figures(report), lambda figure: figure.section):
+        yield line(GROUP_TITLES[section], "Value", "95% interval", "Items", "Left out")
+        for figure in figures:
+            title, value, interval, *counts = cells(figure)
+            if figure.estimate["value"] is None:
+                yield f"{line(f'  {title}', value, '', *counts)}  {interval}"
+            else:
+                yield line(f"  {title}", value, interval, *counts).replace("−", "-")

@@ -1,4 +1,5 @@
 import re
+import sys
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -37,4 +38,5 @@ class Command(FirstdayCommand):
         else:
             rows = [("item", "label", "confidence")]
             rows += [(_cell(item), _cell(label), round(p, 4)) for item, (label, p) in consensus.labels.items()]
-        self.stdout.write("".join(csv_lines(rows)), ending="")
+        sys.stdout.buffer.write("".join(csv_lines(rows)).encode())
+        sys.stdout.buffer.flush()
