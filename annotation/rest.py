@@ -42,10 +42,15 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
     return response
 
 
+def filters_in(request: Request) -> dict[str, Any]:
+    """The query string without its paging."""
+    return {name: value for name, value in request.query_params.items() if name not in ("cursor", "limit")}
+
+
 def read_query(request: Request, declared: type[serializers.Serializer] = serializers.Serializer) -> dict[str, Any]:
     """Validate the query string. An undeclared filter is refused, since ignoring it would give a wrong result."""
     query = declared(data=request.query_params.dict())
-    if unknown := set(request.query_params) - set(query.fields) - {"cursor", "limit"}:
+    if unknown := filters_in(request).keys() - set(query.fields):
         raise ValidationError({name: ["Unknown parameter."] for name in sorted(unknown)})
     query.is_valid(raise_exception=True)
     return query.validated_data

@@ -31,6 +31,8 @@ INSTALLED_APPS = [
     "annotation.reports",
     "annotation.exports",
     "annotation.discovery",
+    "annotation.radar",
+    "annotation.loop",
     "annotation.knowledge",
     "annotation.lookup",
     "annotation.intake",

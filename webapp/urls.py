@@ -7,10 +7,11 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from annotation.labeling.views.campaigns import overview
 from annotation.projects import accounts
 from annotation.projects.api import Projects
+from annotation.radar.feed import feed
 from webapp.health import healthz
 
 _APPS = ["projects", "jobs", "corpus", "entities", "labeling", "learning", "reports"]
-_APPS += ["knowledge", "lookup", "sources", "webhooks"]
+_APPS += ["radar", "loop", "knowledge", "lookup", "sources", "webhooks"]
 
 project_pages = [path("", overview, name="overview"), *(path("", include(f"annotation.{app}.urls")) for app in _APPS)]
 project_api = [path("", include(f"annotation.{app}.api")) for app in [*_APPS, "exports"]]
@@ -32,6 +33,7 @@ urlpatterns = [
     path("logout/", LogoutView.as_view(), name="logout"),
     path("language/", set_language, name="set_language"),
     path("translations.js", JavaScriptCatalog.as_view(packages=["webapp"]), name="translations"),
+    path("feeds/<slug:secret>/", feed, name="radar_feed"),
     path("healthz", healthz),
     path("admin/", admin.site.urls),
 ]

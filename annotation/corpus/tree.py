@@ -49,6 +49,18 @@ class Tree:
             return known.label_ja if japanese else known.label_en
         return COARSE[name]["ja" if japanese else "en"] if name in COARSE else name
 
+    def for_browser(self) -> list[dict[str, str]]:
+        return [
+            {
+                "name": known.name,
+                "label": self.label(known.name),
+                "coarse": self.label(known.coarse),
+                "description": known.description,
+                "words": f"{known.label_en} {known.label_ja}",
+            }
+            for known in self.types
+        ]
+
     def choices(self) -> list[tuple[str, list[tuple[str, str]]]]:
         groups: dict[str, list[tuple[str, str]]] = {}
         for entity_type in self.types:

@@ -18,7 +18,7 @@ from annotation.entities.sheets import sheets
 from annotation.errors import RefusalError
 from annotation.projects.access import ProjectAPIView
 from annotation.projects.models import Role
-from annotation.rest import read_body, read_query
+from annotation.rest import filters_in, read_body, read_query
 
 FILTERS = [name for name in EntityFilter.base_fields if name != "sort"]
 
@@ -36,6 +36,10 @@ class EntitySerializer(EntityInput):
 
     cutoff = serializers.DateField(allow_null=True)
     posts = serializers.IntegerField()
+    discovered_on = serializers.DateField(allow_null=True, help_text="The day on which it came onto the radar.")
+    rising = serializers.BooleanField()
+    knowledge_base = serializers.CharField(allow_null=True, help_text="known, namesake or missing")
+    knowledge_base_title = serializers.CharField(allow_null=True)
     verdicts = serializers.DictField(child=serializers.CharField(), help_text="The latest verdict of each kind.")
     emerging_score = serializers.FloatField(allow_null=True)
     types = serializers.ListField(child=serializers.DictField(), help_text='[{"type", "p"}], best first.')
@@ -86,10 +90,10 @@ class Entities(EntityView):
         responses=EntitySerializer(many=True),
     )
     def get(self, request: Request) -> Response:
-        filters = {name: value for name, value in request.query_params.items() if name not in ("cursor", "limit")}
+        filters = filters_in(request)
         if "sort" in filters:
             raise RefusalError("The API lists entities in the order of their ids.")
-        found = EntityFilter.strictly(self.member, filters).select_related("prediction")
+        found = EntityFilter(self.member, filters).strictly().entities().select_related("prediction")
         return self.get_paginated_response(self.rows(self.paginate_queryset(found) or []))
 
     @extend_schema(request=EntityInput, responses={201: EntitySerializer})

@@ -1,7 +1,7 @@
 """The one entity filter, behind the list, the API and the choice of a campaign's entities."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 from django import forms
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery
@@ -16,7 +16,7 @@ from annotation.labeling.models import Item, KindName, Outcome
 from annotation.projects.models import Member
 from modeling.text import fold
 
-_ANY = ("", _("Any"))
+ANY = ("", _("Any"))
 _ORDERS = {
     "posts": F("post_count").desc(),
     "name": F("key").asc(),
@@ -25,10 +25,58 @@ _ORDERS = {
 }
 
 
-class EntityFilter(forms.Form):
+def latest_verdict() -> Subquery:
+    """On whether the outer entity is emerging."""
+    settled = Item.objects.filter(entity=OuterRef("pk"), campaign__kind=KindName.EMERGING, outcome=Outcome.SETTLED)
+    return Subquery(settled.order_by("-settled_at").values("verdict")[:1])
+
+
+class BaseEntityFilter(forms.Form):
+    """What the entity list and the radar share."""
+
     q = forms.CharField(label=_("Name"), required=False, max_length=200, widget=forms.SearchInput)
+    type = forms.ChoiceField(label=_("Predicted type"), required=False)
+    min_score = forms.FloatField(label=_("Score (0 to 1), at least"), required=False, min_value=0, max_value=1)
+
+    def __init__(self, member: Member, data: Mapping[str, Any]) -> None:
+        super().__init__(
+            {name: str(value).lower() if isinstance(value, bool) else value for name, value in data.items()}
+        )
+        self.member, self.project, self.tree = member, member.project, tree_of(member.project)
+        coarse = [(name, self.tree.label(name)) for name in dict.fromkeys(known.coarse for known in self.tree)]
+        self.fields["type"].choices = [ANY, (_("Coarse types"), coarse), *self.tree.choices()]  # type: ignore[attr-defined]
+
+    def strictly(self) -> Self:
+        """For callers that cannot see the form: an unknown or invalid filter is refused."""
+        if unknown := sorted(self.data.keys() - self.fields.keys()):
+            raise RefusalError(f"You cannot filter on {', '.join(unknown)}.")
+        valid_data(self)
+        return self
+
+    def given(self) -> dict[str, Any]:
+        return (
+            {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
+            if self.is_valid()
+            else {}
+        )
+
+    def narrow(self, entities: QuerySet[Entity]) -> QuerySet[Entity]:
+        given = self.given()
+        if "q" in given:
+            entities = entities.filter(search__contains=fold(given["q"]))
+        if "min_score" in given:
+            entities = entities.filter(prediction__emerging_score__gte=given["min_score"])
+        if "type" in given:
+            under = [known.name for known in self.tree if known.coarse == given["type"]]
+            entities = entities.filter(
+                Q(prediction__best_type__in=[given["type"], *under]) | Q(prediction__types__0__type=given["type"])
+            )
+        return entities if self.is_valid() else entities.none()
+
+
+class EntityFilter(BaseEntityFilter):
     homograph = forms.ChoiceField(
-        label=_("Homograph"), required=False, choices=[_ANY, ("true", _("Yes")), ("false", _("No"))]
+        label=_("Homograph"), required=False, choices=[ANY, ("true", _("Yes")), ("false", _("No"))]
     )
     burst_from = DayField(label=_("Burst from"), required=False)
     burst_to = DayField(label=_("Burst until"), required=False)
@@ -36,10 +84,8 @@ class EntityFilter(forms.Form):
     status = forms.ChoiceField(
         label=_("Label"),
         required=False,
-        choices=[_ANY, (EMERGING, _("Emerging")), (NOT_EMERGING, _("Not emerging")), ("none", _("Unlabelled"))],
+        choices=[ANY, (EMERGING, _("Emerging")), (NOT_EMERGING, _("Not emerging")), ("none", _("Unlabelled"))],
     )
-    type = forms.ChoiceField(label=_("Predicted type"), required=False)
-    min_score = forms.FloatField(label=_("Score, at least"), required=False, min_value=0, max_value=1)
     sort = forms.ChoiceField(
         label=_("Order"),
         required=False,
@@ -52,57 +98,19 @@ class EntityFilter(forms.Form):
     )
 
     def __init__(self, member: Member, data: Mapping[str, Any]) -> None:
-        super().__init__(data)
-        self.project, self.tree = member.project, tree_of(member.project)
-        if member.is_reviewer:
-            coarse = dict.fromkeys(entity_type.coarse for entity_type in self.tree)
-            groups = [(_("Coarse types"), [(name, self.tree.label(name)) for name in coarse]), *self.tree.choices()]
-            self.fields["type"].choices = [_ANY, *groups]  # type: ignore[attr-defined]
-        else:
+        super().__init__(member, data)
+        if not member.is_reviewer:
             # Filtering or sorting on what is hidden would reveal it.
             del self.fields["status"], self.fields["type"], self.fields["min_score"]
             self.fields["sort"].choices = self.fields["sort"].choices[:-1]  # type: ignore[attr-defined]
 
-    @classmethod
-    def strictly(cls, member: Member, data: Mapping[str, Any]) -> QuerySet[Entity]:
-        """For callers that cannot see a form: an unknown or invalid filter is refused."""
-        form = cls(
-            member, {name: str(value).lower() if isinstance(value, bool) else value for name, value in data.items()}
-        )
-        if unknown := sorted(data.keys() - form.fields.keys()):
-            raise RefusalError(f"You cannot filter on {', '.join(unknown)}.")
-        valid_data(form)
-        return form.entities()
-
     def entities(self) -> QuerySet[Entity]:
-        entities = self.project.entities.current()
-        if not self.is_valid():
-            return entities.none()
-        given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
-        lookups = {
-            "burst_from": "burst_day__gte",
-            "burst_to": "burst_day__lte",
-            "min_posts": "post_count__gte",
-            "min_score": "prediction__emerging_score__gte",
-        }
+        given, entities = self.given(), self.narrow(self.project.entities.current())
+        lookups = {"burst_from": "burst_day__gte", "burst_to": "burst_day__lte", "min_posts": "post_count__gte"}
         entities = entities.filter(**{lookup: given[name] for name, lookup in lookups.items() if name in given})
-        if "q" in given:
-            entities = entities.filter(search__contains=fold(given["q"]))
         if "homograph" in given:
             entities = entities.filter(homograph=given["homograph"] == "true")
-        if "type" in given:
-            under = [entity_type.name for entity_type in self.tree if entity_type.coarse == given["type"]]
-            entities = entities.filter(
-                Q(prediction__best_type__in=[given["type"], *under]) | Q(prediction__types__0__type=given["type"])
-            )
-        if "status" in given:
-            entities = _with_status(entities, given["status"])
-        return entities.order_by(_ORDERS[given.get("sort", "posts")], "pk")  # type: ignore[return-value]
-
-
-def _with_status(entities: Any, status: str) -> Any:
-    """By the latest verdict, else by the curated label."""
-    settled = Item.objects.filter(entity=OuterRef("pk"), campaign__kind=KindName.EMERGING, outcome=Outcome.SETTLED)
-    entities = entities.alias(verdict=Subquery(settled.order_by("-settled_at").values("verdict")[:1]))
-    curated = Q(emerging=None) if status == "none" else Q(emerging=status == EMERGING)
-    return entities.filter(Q(verdict=status) | (Q(verdict=None) & curated))
+        if status := given.get("status"):
+            curated = Q(emerging=None) if status == "none" else Q(emerging=status == EMERGING)
+            entities = entities.alias(verdict=latest_verdict()).filter(Q(verdict=status) | (Q(verdict=None) & curated))
+        return entities.order_by(_ORDERS[given.get("sort", "posts")], "pk")

@@ -9,6 +9,7 @@ from annotation.corpus.entities import add_entity, change_entity
 from annotation.corpus.models import Entity
 from annotation.corpus.scanning import names_changed
 from annotation.errors import RefusalError
+from annotation.labeling.campaigns import place
 from annotation.labeling.models import Campaign, CampaignState
 from annotation.projects.models import Action, Member, record
 from modeling.text import fold
@@ -22,14 +23,17 @@ def merge(admin: Member, entity: Entity, into: Entity) -> Entity:
     names_changed(admin.project)
     if admin.project.entities.current().filter(pk__in=[entity.pk, into.pk]).count() != 2:
         raise RefusalError(_("Choose another entity to merge into."))
-    unserved = entity.items.filter(shown=None).exclude(campaign__state=CampaignState.CLOSED)
+    unserved = entity.items.filter(shown=None, basis="").exclude(campaign__state=CampaignState.CLOSED)
     for campaign in Campaign.objects.filter(pk__in=unserved.values("campaign")).order_by("pk"):
         campaign.lock()
-        items = campaign.items.filter(entity=entity, shown=None)
+        items = campaign.items.filter(entity=entity, shown=None, basis="")
         if campaign.items.filter(entity=into).exists():
             items.delete()
         else:
-            items.update(entity=into, audit=into.draw < campaign.audit_share)
+            for item in items:
+                item.entity = into
+                place(item, campaign, item.position)
+                item.save()
     entity.absorbed.update(merged_into=into)
     Entity.objects.filter(pk=entity.pk).update(merged_into=into)
     inherited = {field: getattr(entity, field) for field in _INHERITED if getattr(into, field) in (None, "")}

@@ -5,12 +5,20 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from django.db.models import QuerySet, prefetch_related_objects
+
 from annotation.corpus.models import Entity
 from annotation.labeling.labels import cutoff_of, items_about, prediction_of, verdicts_on
-from annotation.labeling.models import CampaignState
+from annotation.labeling.models import CampaignState, Item
 from annotation.labeling.queue import left_for
 from annotation.learning.models import Prediction
 from annotation.projects.models import Member, Project
+
+ROW_FIELDS = (
+    *("name", "aliases", "homograph", "as_of", "cutoff", "burst_day", "posts", "discovered_on", "rising"),
+    *("knowledge_base", "knowledge_base_title", "description", "emerging", "type", "first_day", "verdicts"),
+    *("emerging_score", "types", "best_type", "first_days"),
+)
 
 
 @dataclass(frozen=True)
@@ -21,9 +29,11 @@ class Sheet:
     prediction: Prediction | None
     cutoff: date | None
     withheld: bool  # something is hidden because an item about the entity is open to the viewer
+    blind: bool  # the prediction too
 
     def as_row(self) -> dict[str, Any]:
         entity, prediction = self.entity, self.prediction
+        discovery, link = getattr(entity, "discovery", None), getattr(entity, "link", None)
         return {
             "name": entity.name,
             "aliases": entity.aliases,
@@ -32,6 +42,10 @@ class Sheet:
             "cutoff": self.cutoff,
             "burst_day": entity.burst_day,
             "posts": entity.post_count,
+            "discovered_on": discovery and discovery.day,
+            "rising": bool(discovery and discovery.rising),
+            "knowledge_base": link and link.status,
+            "knowledge_base_title": (link and link.title) or None,
             **{field: self.curated.get(field) for field in ("description", "emerging", "type", "first_day")},
             "verdicts": self.verdicts,
             "emerging_score": prediction and prediction.emerging_score,
@@ -41,19 +55,25 @@ class Sheet:
         }
 
 
-def _open_to(member: Member, keys: list[int]) -> dict[int, bool]:
-    """The entities with an item that the member can still answer, and whether any such item is blind."""
-    items = items_about(member.project, keys).exclude(campaign__state=CampaignState.CLOSED)
-    if member.is_reviewer:
-        # An annotator can revise until the campaign closes. A reviewer is blinded only where they label too.
-        items = left_for(member.user, items.filter(campaign__seats__user=member.user))
-    return dict(items.order_by("audit").values_list("subject", "audit"))  # type: ignore[misc]
+def open_to(member: Member, items: QuerySet[Item]) -> QuerySet[Item]:
+    """Those of `items` that the member can still answer."""
+    items = items.filter(campaign__desk=False).exclude(campaign__state=CampaignState.CLOSED)
+    # An annotator can revise until the campaign closes. A reviewer is blinded only where they label too.
+    return left_for(member.user, items.filter(campaign__seats__user=member.user)) if member.is_reviewer else items
+
+
+def not_open_to(member: Member, entities: QuerySet[Entity]) -> QuerySet[Entity]:
+    """For lists whose order or filters would give away a verdict or a prediction."""
+    return entities.exclude(pk__in=open_to(member, items_about(member.project)).values("subject"))
 
 
 def sheets(project: Project, entities: Sequence[Entity], viewer: Member | None) -> list[Sheet]:
     """Without a viewer, as in a command, nothing is hidden."""
+    prefetch_related_objects(list(entities), "prediction", "discovery", "link")
     keys = [entity.pk for entity in entities]
-    verdicts, open_items = verdicts_on(project, keys), _open_to(viewer, keys) if viewer else {}
+    verdicts, open_items = verdicts_on(project, keys), {}
+    if viewer:
+        open_items = dict(open_to(viewer, items_about(project, keys)).order_by("audit").values_list("subject", "audit"))  # type: ignore[misc]
     result = []
     for entity in entities:
         own, withheld = verdicts.get(entity.pk, {}), entity.pk in open_items
@@ -67,6 +87,7 @@ def sheets(project: Project, entities: Sequence[Entity], viewer: Member | None) 
             prediction=None if open_items.get(entity.pk) else prediction_of(entity),
             cutoff=cutoff_of(entity, own) if shows_curated or not entity.homograph else None,
             withheld=withheld,
+            blind=open_items.get(entity.pk, False),
         )
         result.append(sheet)
     return result

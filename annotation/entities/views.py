@@ -36,7 +36,10 @@ def entities(request: HttpRequest, member: Member) -> HttpResponse:
         "form": form,
         "tree": form.tree,
         "page": page,
-        "rows": [(sheet, sparkline(daily[sheet.entity.pk], stream)) for sheet in sheets(project, list(page), member)],
+        "rows": [
+            (sheet, sparkline(daily[sheet.entity.pk], stream.first_day, stream.last_day))
+            for sheet in sheets(project, list(page), member)
+        ],
         "has_entities": bool(page) or project.entities.exists(),
         "narrowed": any(value for name, value in request.GET.items() if name not in ("q", "sort", "page")),
     }
@@ -54,13 +57,17 @@ def entity(request: HttpRequest, member: Member, entity: int) -> HttpResponse:
         ready = sheet.prediction if request.GET.get("until") == "prediction" else found.indexed
         return HttpResponseClientRefresh() if ready else HttpResponse(status=204)
     known = ((kind.name, kind.known_label(found)) for kind in KINDS.values() if sheet.curated)
-    support = posts_in_order(sheet.prediction.support[:3]) if sheet.prediction else []
+    keys = {"support": sheet.prediction.support[:3], **sheet.prediction.timeline} if sheet.prediction else {}
+    lists = {
+        name: [present(post, found.names) for post in posts_in_order(keys.get(name, []))]
+        for name in ("support", "new_sense", "old_sense")
+    }
     context = {
         "entity": found,
         "sheet": sheet,
         "curated": [(kind, label) for kind, label in known if label],
         "tree": tree_of(member.project),
-        "support": [present(post, found.names) for post in support],
+        **lists,
         "timeline": {
             "days": list(daily_counts([found])[found.pk].items()),
             "day": sheet.cutoff or found.burst_day,

@@ -20,6 +20,7 @@ HANDLERS: dict[str, tuple[str, str]] = {
     JobKind.CONSENSUS: (QUICK, "annotation.labeling.consensus.consensus_job"),
     JobKind.PREDICT: (QUICK, "annotation.learning.on_demand.predict"),
     JobKind.FILL_QUOTA: (QUICK, "annotation.learning.distant.held_out.fill_quota"),
+    JobKind.REORDER: (QUICK, "annotation.loop.ordering.reorder"),
     JobKind.ANALYZE: (LONG, "annotation.learning.analysis.analyze"),
     JobKind.SUPERVISE: (LONG, "annotation.learning.distant.supervision.supervise"),
     JobKind.DRAW_TEST_SET: (LONG, "annotation.learning.distant.held_out.draw_test_set"),
@@ -27,9 +28,20 @@ HANDLERS: dict[str, tuple[str, str]] = {
     JobKind.SIMULATE: (LONG, "annotation.demo.simulation.simulate_job"),
 }
 # Celery beat has a worker call each of these every few seconds. They only add the jobs that are due.
-TICKS = ("annotation.sources.polling.enqueue_due", "annotation.webhooks.delivery.enqueue_due")
+TICKS = (
+    "annotation.loop.retraining.enqueue_due",
+    "annotation.sources.polling.enqueue_due",
+    "annotation.webhooks.delivery.enqueue_due",
+)
 # These run so often that the lists of jobs leave them out, and their rows are deleted after a day.
-ROUTINE = (JobKind.POLL_SOURCE, JobKind.DELIVER_WEBHOOKS, JobKind.CONSENSUS, JobKind.PREDICT, JobKind.FILL_QUOTA)
+ROUTINE = (
+    JobKind.REORDER,
+    JobKind.POLL_SOURCE,
+    JobKind.DELIVER_WEBHOOKS,
+    JobKind.CONSENSUS,
+    JobKind.PREDICT,
+    JobKind.FILL_QUOTA,
+)
 
 
 def queue_of(kind: str) -> str:

@@ -24,6 +24,7 @@ class JobKind(models.TextChoices):
     DRAW_TEST_SET = "draw_test_set", _("Draw test candidates")
     FILL_QUOTA = "fill_quota", _("Replace rejected test candidates")
     TRAIN = "train", _("Train")
+    REORDER = "reorder", _("Order the queues")
     SIMULATE = "simulate", _("Simulate the demo's annotators")
 
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from annotation.errors import ConflictError
 from annotation.labeling.kinds import KINDS
-from annotation.labeling.models import Assignment, Basis, Campaign, Item, Outcome, Purpose, Ruling, Standing
+from annotation.labeling.models import Assignment, Basis, Campaign, Item, Outcome, Purpose, Standing
 from annotation.labeling.queue import left_for, rewind
 from annotation.labeling.serving import freeze
 from annotation.labeling.verdicts import set_verdict, settle
@@ -42,20 +42,23 @@ def reveal(user: User, item: Item) -> None:
 
 
 @transaction.atomic
-def rule(user: User, item: Item, label: str, note: str = "") -> Ruling:
+def rule(user: User, item: Item, label: str, note: str = "") -> None:
     """Settle the item, or drop it with an empty label. The answers stay as they are."""
     campaign = item.campaign
     reveal(user, item)
     item = campaign.items.get(pk=item.pk)
     if item.purpose != Purpose.REGULAR:
         raise ConflictError(_("A gold item takes no ruling. Change its gold answer instead."), "gold")
+    apply_ruling(user, item, label, note)
+    record(campaign.project, user, Action.RULED, item.entity.name, campaign=campaign, label=label)
+
+
+def apply_ruling(user: User, item: Item, label: str, note: str) -> None:
     if label:
-        KINDS[campaign.kind].check_label(item, label)
-    ruling = item.rulings.create(user=user, label=label, note=note)
+        KINDS[item.campaign.kind].check_label(item, label)
+    item.rulings.create(user=user, label=label, note=note)
     set_verdict(item, Outcome.SETTLED if label else Outcome.DROPPED, label, Basis.RULING)
     settle(item)
-    record(campaign.project, user, Action.RULED, item.entity.name, campaign=campaign, label=label)
-    return ruling
 
 
 @transaction.atomic

@@ -63,11 +63,12 @@ def submit(user: User, campaign: Campaign, submission: Submission) -> dict[str, 
     if submission.revision != (assignment.latest.revision if assignment.latest else 0):
         raise ConflictError(_("You have answered this item in another tab or window since it was loaded."), "stale")
     answer = _compose(user, item, submission)
+    recalled = item.second_round and assignment.informed and assignment.independent_id is not None
     closed_to_them = campaign.state == CampaignState.CLOSED or item.basis == Basis.RULING or assignment.informed
     has_place = item.open or assignment.independent_id is not None
-    answer.late = closed_to_them or (answer.move == Move.ANSWER and not has_place)
+    answer.late = not recalled and (closed_to_them or (answer.move == Move.ANSWER and not has_place))
     answer.save()
-    _update_assignment(assignment, answer)
+    _update_assignment(assignment, answer, recalled)
     item.leases.filter(user=user).delete()
     if campaign.state != CampaignState.CLOSED:
         settle(item)
@@ -110,12 +111,17 @@ def _compose(user: User, item: Item, submission: Submission) -> Answer:
     return answer
 
 
-def _update_assignment(assignment: Assignment, answer: Answer) -> None:
-    assignment.latest = answer
-    if not answer.late:
+def _update_assignment(assignment: Assignment, answer: Answer, recalled: bool) -> None:
+    assignment.latest, item = answer, answer.item
+    if recalled:
+        assignment.second = None if answer.move == Move.UNDO else answer
+    elif not answer.late:
+        if assignment.independent_id is None and item.campaign.adaptive and item.purpose == Purpose.REGULAR:
+            asked_anyway = item.assignments.filter(independent__isnull=False, tiebreak=False).count()
+            assignment.tiebreak = asked_anyway >= item.campaign.first_wanted(item.audit)
         assignment.standing = _STANDINGS[Move(answer.move)]
         assignment.independent = answer if answer.move == Move.ANSWER else None
-        assignment.informed = answer.move == Move.ANSWER and answer.item.purpose == Purpose.PRACTICE
+        assignment.informed = answer.move == Move.ANSWER and item.purpose == Purpose.PRACTICE
     elif assignment.independent_id is None:
         assignment.standing = Standing.LATE
     assignment.save()

@@ -11,6 +11,8 @@ from django.utils.translation import gettext as _
 
 from annotation.corpus.models import Entity
 from annotation.errors import RefusalError
+from annotation.jobs.models import JobKind
+from annotation.jobs.queueing import add_job
 from annotation.labeling import guidelines
 from annotation.labeling.consensus import apply_consensus
 from annotation.labeling.kinds import KINDS
@@ -27,14 +29,15 @@ from annotation.labeling.models import (
     Outcome,
     Preset,
     Purpose,
+    Strategy,
 )
 from annotation.labeling.verdicts import settle, without_verdict
 from annotation.projects.models import Action, Project, User, record
 
 PRESETS: dict[str, dict[str, Any]] = {
-    Preset.ASSISTED: {"overlap": 3, "audit_share": 0.2},
+    Preset.ASSISTED: {"overlap": 3, "audit_share": 0.2, "strategy": Strategy.MIXED},
     Preset.AKASAKI: {"overlap": 3, "audit_share": 1.0, "drop_disputed": True, "held_out": True},
-    Preset.SOLO: {"overlap": 1, "audit_share": 0.05},
+    Preset.SOLO: {"overlap": 1, "audit_share": 0.05, "strategy": Strategy.MIXED},
 }
 
 
@@ -54,11 +57,16 @@ def create_campaign(
     """`settings` are the campaign's own fields. Those that are missing or empty come from the preset."""
     given = {field: value for field, value in settings.items() if value not in (None, "")}
     campaign = Campaign(project=project, preset=preset, **PRESETS[preset] | given)
+    if KINDS[campaign.kind].has_second_round and "overlap" not in given:
+        campaign.overlap = min(2, campaign.overlap)
+    if campaign.adaptive and campaign.overlap < 3:
+        raise RefusalError(_("Adaptive overlap needs three or more answers per item."))
     campaign.name = campaign.name or campaign.get_kind_display()
-    if campaign.aggregation == Aggregation.DAWID_SKENE and (
-        campaign.kind == KindName.FIRST_DAY or campaign.overlap < 2
-    ):
-        raise RefusalError(_("Dawid-Skene needs two or more answers per item, and does not suit first days."))
+    has_classes = campaign.kind not in (KindName.FIRST_DAY, KindName.NOTABILITY)
+    if campaign.aggregation == Aggregation.DAWID_SKENE and not (has_classes and campaign.overlap > 1):
+        raise RefusalError(
+            _("Dawid-Skene needs two or more answers per item, and suits neither first days nor notability.")
+        )
     campaign.save()
     text = guideline or guidelines.default_text(campaign.kind, project.language)
     campaign.guidelines.create(version=1, text=text, user=user)
@@ -91,9 +99,19 @@ def _add_items(campaign: Campaign, entities: QuerySet[Entity], sample: int | Non
     chance.shuffle(items)
     start = (campaign.items.aggregate(last=Max("position"))["last"] or 0) + 1
     for position, item in enumerate(items, start):
-        item.campaign, item.position, item.audit = campaign, position, item.entity.draw < campaign.audit_share
+        place(item, campaign, position)
     Item.objects.bulk_create(items, batch_size=2000)
+    if regular and campaign.strategy != Strategy.RANDOM:
+        add_job(campaign.project, JobKind.REORDER)
     return regular
+
+
+def place(item: Item, campaign: Campaign, position: int) -> None:
+    """The lowest draws are audited. The next, half as many, stay where chance put them, for comparison with those."""
+    item.campaign, item.position, item.audit = campaign, position, item.entity.draw < campaign.audit_share
+    strategic = campaign.strategy != Strategy.RANDOM and item.purpose == Purpose.REGULAR
+    item.picked = strategic and item.entity.draw >= 1.5 * campaign.audit_share
+    item.wanted = campaign.first_wanted(item.audit)
 
 
 def _gold_items(
@@ -133,6 +151,8 @@ def extend(
     if overlap and overlap > campaign.overlap:
         campaign.overlap = overlap
         campaign.save(update_fields=["overlap"])
+        for audit in (True, False):
+            campaign.items.filter(audit=audit, answer_count=0).update(wanted=campaign.first_wanted(audit))
         for item in campaign.items.filter(answer_count__gt=0).exclude(basis=Basis.RULING).defer("shown"):
             settle(item)
     added = _add_items(campaign, entities, sample, {})
@@ -165,6 +185,7 @@ def _freeze(campaign: Campaign) -> None:
     unsettled = campaign.items.filter(purpose=Purpose.REGULAR, outcome=Outcome.PENDING, answer_count__gt=0)
     unsettled.update(outcome=without_verdict(campaign))
     campaign.items.filter(open=True).update(open=False)
+    campaign.items.filter(second_round=True).update(second_round=False)
     Lease.objects.filter(item__campaign=campaign).delete()
     campaign.state, campaign.closed_at = CampaignState.CLOSED, timezone.now()
     campaign.answers_hash = answers_hash(campaign)

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation.corpus.tree import Tree
 from annotation.forms import count_field
 from annotation.labeling.kinds import KINDS
-from annotation.labeling.models import Aggregation, CampaignState, Item, KindName, Preset, Purpose
+from annotation.labeling.models import Aggregation, CampaignState, Item, KindName, Preset, Purpose, Strategy
 
 NOTE_LIMIT = 2000
 GUIDELINE_LIMIT = 100_000
@@ -26,6 +26,7 @@ class CampaignForm(forms.Form):
             (KindName.FIRST_DAY, _("First day: when does a homograph's new sense first appear?")),
             (KindName.TYPE, _("Type: which type of the tree is the entity?")),
             (KindName.POST, _("Single posts: is this one post an emerging context?")),
+            (KindName.NOTABILITY, _("Notability: should the knowledge base have it? Two assessors, two rounds")),
         ],
     )
     preset = forms.ChoiceField(
@@ -46,6 +47,12 @@ class CampaignForm(forms.Form):
     overlap = count_field(_("Answers per item"), minimum=1, maximum=20, required=False)
     audit_percent = count_field(_("Blind audit share (%)"), maximum=100, required=False)
     aggregation = forms.ChoiceField(label=_("Verdicts by"), choices=Aggregation.choices, required=False)
+    strategy = forms.ChoiceField(
+        label=_("Order of the items"), choices=[("", _("As in the preset")), *Strategy.choices], required=False
+    )
+    adaptive = forms.BooleanField(
+        label=_("Adaptive overlap: ask two people, and a third only when they differ"), required=False
+    )
     posts_per_entity = count_field(_("Single posts per entity"), minimum=1, maximum=100, initial=5, required=False)
     practice = count_field(_("Practice items"), maximum=1000, required=False, help_text=_("Come first, with feedback."))
     checks = count_field(_("Hidden checks"), maximum=1000, required=False, help_text=_("Mixed in, without a sign."))

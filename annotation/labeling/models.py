@@ -7,6 +7,8 @@ from annotation.corpus.models import Entity, Post
 from annotation.errors import ConflictError
 from annotation.projects.models import Project, User
 
+LABEL_LIMIT = 600
+
 
 class KindName(models.TextChoices):
     """The questions. Each has a module in annotation.labeling.kinds."""
@@ -15,6 +17,7 @@ class KindName(models.TextChoices):
     FIRST_DAY = "first_day", _("First day")
     TYPE = "type", _("Type")
     POST = "post", _("Single posts")
+    NOTABILITY = "notability", _("Notability")
 
 
 class Preset(models.TextChoices):
@@ -26,6 +29,15 @@ class Preset(models.TextChoices):
 class Aggregation(models.TextChoices):
     MAJORITY = "majority", _("Majority vote")
     DAWID_SKENE = "dawid_skene", _("Dawid-Skene")
+
+
+class Strategy(models.TextChoices):
+    """Each has a module in modeling.sampling."""
+
+    MIXED = "mixed", _("Most to learn from")
+    MARGIN = "margin", _("Most uncertain")
+    EMERGING = "emerging", _("Likeliest emerging")
+    RANDOM = "random", _("Random")
 
 
 class CampaignState(models.TextChoices):
@@ -45,6 +57,9 @@ class Campaign(models.Model):
     )
     audit_share = models.FloatField(_("audit share"), validators=[MinValueValidator(0), MaxValueValidator(1)])
     aggregation = models.CharField(_("verdicts by"), max_length=20, choices=Aggregation, default=Aggregation.MAJORITY)
+    strategy = models.CharField(_("order of the items"), max_length=20, choices=Strategy, default=Strategy.RANDOM)
+    adaptive = models.BooleanField(default=False, help_text="Ask two people, and the others only if those differ.")
+    desk = models.BooleanField(default=False, help_text="Holds the rulings made on the radar and in bulk review.")
     drop_disputed = models.BooleanField(default=False, help_text="An item with no majority is dropped.")
     held_out = models.BooleanField(default=False, help_text="No model trains on its entities.")
     posts_per_entity = models.PositiveSmallIntegerField(
@@ -69,6 +84,10 @@ class Campaign(models.Model):
         """Every write to a campaign's queue, answers or verdicts takes this lock first, so none of them can race."""
         row = Campaign.objects.select_for_update(no_key=True).values_list("state", "overlap")
         self.state, self.overlap = row.get(pk=self.pk)
+
+    def first_wanted(self, audit: bool) -> int:
+        """How many people a new item goes to. Audit items always get the full overlap."""
+        return 2 if self.adaptive and not audit else self.overlap
 
     def lock_unless_closed(self) -> None:
         self.lock()
@@ -109,33 +128,43 @@ class Basis(models.TextChoices):
 
 
 class Item(models.Model):
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="items")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="items", db_index=False)
     entity = models.ForeignKey(Entity, models.RESTRICT, related_name="items")
     post = models.ForeignKey(Post, models.RESTRICT, null=True, blank=True, related_name="+")
-    position = models.PositiveIntegerField(help_text="The queue's order: a seeded shuffle.")
-    # Audit items are blind. The others are assisted, and an equally random sample, since the order is a shuffle.
+    position = models.PositiveIntegerField(
+        help_text="The queue's order: a seeded shuffle, until picked items trade places."
+    )
+    # An item is blind (audit), or placed by the campaign's strategy (picked), or assisted and as random as the audit.
     audit = models.BooleanField(default=False)
+    picked = models.BooleanField(default=False)
     purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.REGULAR)
-    gold = models.CharField(max_length=100, blank=True)
+    gold = models.TextField(blank=True)
     gold_note = models.TextField(blank=True, help_text="Shown with the feedback on a practice item.")
     # Both are set when the item is first served.
     shown = models.JSONField(null=True, blank=True, help_text="The posts, their order and the suggestions.")
-    model_label = models.CharField(max_length=100, blank=True, help_text="What the model proposed, even if hidden.")
+    model_label = models.TextField(blank=True, help_text="What the model proposed, even if hidden.")
     # The rest is derived from answers and rulings by annotation.labeling.verdicts.
     open = models.BooleanField(default=True, help_text="It still takes answers.")
+    wanted = models.PositiveSmallIntegerField(
+        default=1, help_text="The overlap, or 2 while an adaptive item's answers agree."
+    )
+    second_round = models.BooleanField(default=False, help_text="Its assessors differed, and are asked again.")
     answer_count = models.PositiveIntegerField(default=0)
     outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.PENDING)
-    verdict = models.CharField(max_length=100, blank=True)
+    verdict = models.TextField(blank=True)
     basis = models.CharField(max_length=20, choices=Basis, blank=True)
     confidence = models.FloatField(null=True, blank=True)
     settled_at = models.DateTimeField(null=True, blank=True)
     flagged = models.BooleanField(default=False, help_text="Someone asked for the adjudicator since the last ruling.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["campaign", "position"], name="one_item_per_position")]
         indexes = [
+            models.Index(fields=["campaign", "position"]),
+            models.Index(fields=["campaign", "settled_at"]),
             models.Index(fields=["campaign", "purpose", "position"], condition=models.Q(open=True), name="item_queue"),
-            models.Index(fields=["campaign", "purpose", "outcome", "flagged", "answer_count"], name="item_progress"),
+            models.Index(
+                fields=["campaign", "purpose", "outcome", "flagged", "answer_count", "wanted"], name="item_progress"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -197,14 +226,14 @@ class Answer(models.Model):
     revision = models.PositiveIntegerField()
     key = models.CharField(max_length=64, help_text="Chosen by the client, so that sending again writes nothing.")
     move = models.CharField(max_length=10, choices=Move, default=Move.ANSWER)
-    label = models.CharField(max_length=100, blank=True)
+    label = models.TextField(blank=True)
     marked = models.JSONField(default=list, blank=True, help_text="Keys of the posts marked as emerging contexts.")
     skip_reason = models.CharField(max_length=20, choices=SkipReason, blank=True)
     note = models.TextField(blank=True)
     flag = models.BooleanField(default=False)
     late = models.BooleanField(default=False, help_text="The item was full or ruled on, or the campaign closed.")
     shown = models.JSONField(default=dict, blank=True)
-    suggestion = models.CharField(max_length=100, blank=True, help_text="The best suggestion that was shown.")
+    suggestion = models.TextField(blank=True, help_text="The best suggestion that was shown.")
     guideline_version = models.PositiveIntegerField()
     seconds = models.FloatField(null=True, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -227,7 +256,7 @@ class Standing(models.TextChoices):
 class Assignment(models.Model):
     """Where one person stands on one item: the summary of their revisions.
 
-    Kappa counts `independent` for the regular items; a gold item's accuracy is judged on it too.
+    Kappa counts `independent` for the regular items, tiebreaks aside; a gold item's accuracy is judged on it too.
     """
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="assignments", db_index=False)
@@ -237,6 +266,10 @@ class Assignment(models.Model):
     latest = models.ForeignKey(Answer, models.CASCADE, null=True, related_name="+", db_index=False)
     # The last counted revision before any feedback, ruling or sight of the others' answers.
     independent = models.ForeignKey(Answer, models.CASCADE, null=True, related_name="+", db_index=False)
+    second = models.ForeignKey(
+        Answer, models.CASCADE, null=True, related_name="+", db_index=False, help_text="In a second round."
+    )
+    tiebreak = models.BooleanField(default=False, help_text="Asked for only because the first two people differed.")
     informed = models.BooleanField(default=False, help_text="Later revisions are no longer independent.")
 
     class Meta:
@@ -249,6 +282,6 @@ class Ruling(models.Model):
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="rulings")
     user = models.ForeignKey(User, models.PROTECT)
-    label = models.CharField(max_length=100, blank=True)
+    label = models.TextField(blank=True)
     note = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)

@@ -1,5 +1,5 @@
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from django.db.models import Count
 
@@ -19,17 +19,16 @@ class Progress:
 def progress_of(campaign: Campaign) -> Progress:
     regular = campaign.items.filter(purpose=Purpose.REGULAR)
     totals: Counter[str] = Counter()
-    for outcome, flagged, answers, items in regular.values_list("outcome", "flagged", "answer_count").annotate(
-        n=Count("*")
-    ):
+    groups = regular.values_list("outcome", "flagged", "answer_count", "wanted").annotate(n=Count("*"))
+    for outcome, flagged, answers, wanted, items in groups:
         totals.update(
             items=items,
             answers=answers * items,
+            answers_wanted=wanted * items,
             settled=items * (outcome == Outcome.SETTLED),
             awaiting_ruling=items * (outcome == Outcome.DISPUTED or flagged),
         )
-    wanted = totals["items"] * campaign.overlap
-    return Progress(totals["items"], totals["answers"], wanted, totals["settled"], totals["awaiting_ruling"])
+    return Progress(*(totals[field.name] for field in fields(Progress)))
 
 
 def answered_by(user: User, campaign: Campaign) -> int:

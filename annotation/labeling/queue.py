@@ -11,6 +11,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from annotation.labeling.kinds import KINDS
 from annotation.labeling.models import (
     Assignment,
     Campaign,
@@ -45,11 +46,19 @@ def left_for(user: User, items: QuerySet[Item]) -> QuerySet[Item]:
     return items.filter(~Exists(done), open=True)
 
 
+def recalled_for(user: User, campaign: Campaign) -> QuerySet[Item]:
+    """The items on which the person's second-round answer is still missing."""
+    if not KINDS[campaign.kind].has_second_round:
+        return Item.objects.none()
+    mine = {"assignments__user": user, "assignments__independent__isnull": False, "assignments__second": None}
+    return campaign.items.filter(second_round=True, **mine).order_by("position")
+
+
 def _available(user: User, campaign: Campaign, items: QuerySet[Item]) -> QuerySet[Item]:
     others = Lease.objects.filter(item=OuterRef("pk"), expires_at__gt=timezone.now()).exclude(user=user)
     leased = Subquery(others.values("item").annotate(count=Count("pk")).values("count"))
     items = items.alias(taken=F("answer_count") + Coalesce(leased, 0)).filter(
-        Q(taken__lt=campaign.overlap) | ~Q(purpose=Purpose.REGULAR),
+        Q(taken__lt=F("wanted")) | ~Q(purpose=Purpose.REGULAR),
         # While a name is being searched for again, its posts are incomplete.
         Q(entity__indexed=True) | Q(shown__isnull=False),
     )
@@ -74,9 +83,13 @@ def deal(user: User, campaign: Campaign, count: int, have: Collection[int] = ())
         if wanted:
             served = Item.objects.filter(pk__in=wanted, shown__isnull=False).annotate(owner=F("campaign"))
             kept = dict(_available(user, campaign, left_for(user, served)).values_list("pk", "owner"))
+            kept |= dict(recalled_for(user, campaign).filter(pk__in=wanted).values_list("pk", "campaign"))
             held = [item for item in wanted if kept.get(item) == campaign.pk][:count]
         if len(held) < count:
             held += _pick(seat, user, campaign, count - len(held), held)
+        # The second round starts when the first is over, so a slip in the first can still be undone.
+        if not held and (held := list(recalled_for(user, campaign).values_list("pk", flat=True)[:count])):
+            Assignment.objects.filter(user=user, item__in=held).update(informed=True)
     if given_up := set(leased) - set(held):
         Lease.objects.filter(user=user, item__in=given_up).delete()
     Lease.objects.bulk_create(

@@ -4,7 +4,7 @@ from typing import Any
 
 from annotation.labeling.kinds import KINDS
 from annotation.labeling.labels import current_cutoff, prediction_of
-from annotation.labeling.models import Answer, Item, KindName, Purpose
+from annotation.labeling.models import Answer, Assignment, Item, KindName, Purpose
 
 
 def freeze(item: Item) -> None:
@@ -29,8 +29,8 @@ def freeze(item: Item) -> None:
     item.save(update_fields=["shown", "model_label"])
 
 
-def present_item(item: Item, own: Answer | None = None) -> dict[str, Any]:
-    """`own` is the viewer's latest revision, if they have one."""
+def present_item(item: Item, viewer: Assignment | None = None) -> dict[str, Any]:
+    own = viewer.latest if viewer else None
     shown = item.shown or {}
     return {
         "id": item.pk,
@@ -39,6 +39,7 @@ def present_item(item: Item, own: Answer | None = None) -> dict[str, Any]:
         "aliases": shown["names"][1:],
         "blind": item.audit,
         "practice": item.purpose == Purpose.PRACTICE,
+        "second_round": bool(viewer and viewer.informed and item.second_round),
         "order": shown["order"],
         "suggestions": shown["suggestions"],
         "revision": own.revision if own else 0,

@@ -1,6 +1,8 @@
 """Deriving an item's state from its answers. Callers hold the campaign's lock."""
 
 from collections import Counter
+from datetime import datetime
+from typing import NamedTuple
 
 from django.utils import timezone
 
@@ -9,6 +11,7 @@ from annotation.jobs.queueing import add_job
 from annotation.labeling.kinds import KINDS
 from annotation.labeling.models import Aggregation, Basis, Campaign, Item, KindName, Outcome, Purpose, Standing
 from annotation.labeling.queue import rewind
+from annotation.webhooks.events import emit
 
 VERDICT_FIELDS = ["outcome", "verdict", "basis", "confidence", "settled_at"]
 
@@ -18,42 +21,63 @@ def without_verdict(campaign: Campaign) -> Outcome:
 
 
 def set_verdict(item: Item, outcome: str, label: str = "", basis: str = "", confidence: float | None = None) -> None:
-    if label != item.verdict or basis == Basis.RULING:
+    campaign, changed = item.campaign, label != item.verdict
+    if changed or basis == Basis.RULING:
         item.settled_at = timezone.now()
-    if label != item.verdict and item.campaign.kind == KindName.FIRST_DAY:
-        add_job(item.campaign.project, JobKind.ANALYZE)  # The entity's cut-off has moved.
-    if (outcome, label) != (item.outcome, item.verdict) and item.campaign.quota:
-        add_job(item.campaign.project, JobKind.FILL_QUOTA, campaign=item.campaign_id)
+    if changed and campaign.kind == KindName.FIRST_DAY:
+        add_job(campaign.project, JobKind.ANALYZE)  # The entity's cut-off has moved.
+    if (changed or outcome != item.outcome) and campaign.quota:
+        add_job(campaign.project, JobKind.FILL_QUOTA, campaign=campaign.pk)
+    if changed and label:
+        facts = {"campaign": campaign.pk, "kind": campaign.kind, "item": item.pk, "verdict": label, "basis": basis}
+        emit(campaign.project, "verdict.reached", lambda: facts | {"entity": item.entity_id, "name": item.entity.name})
     item.outcome, item.verdict, item.basis, item.confidence = outcome, label, basis, confidence
+
+
+class _Reply(NamedTuple):
+    label: str | None
+    second_label: str | None  # None until the person has replied in the second round; empty if they skipped
+    standing: str
+    flag: bool | None
+    time: datetime
 
 
 def settle(item: Item) -> None:
     campaign = item.campaign
-    rows = list(item.assignments.values_list("independent__label", "standing", "latest__flag", "latest__created_at"))
-    votes = Counter(label for label, _, _, _ in rows if label)
+    columns = "independent__label", "second__label", "standing", "latest__flag", "latest__created_at"
+    replies = [_Reply(*row) for row in item.assignments.values_list(*columns)]
+    votes = Counter(reply.label for reply in replies if reply.label)
     ruled_at = item.settled_at if item.basis == Basis.RULING else None
     item.answer_count = votes.total()
-    item.flagged = any(flag and (ruled_at is None or at > ruled_at) for _, _, flag, at in rows)
+    item.flagged = any(reply.flag and (ruled_at is None or reply.time > ruled_at) for reply in replies)
     if item.purpose == Purpose.REGULAR:
-        was_open, item.open = item.open, ruled_at is None and item.answer_count < campaign.overlap
+        item.wanted = campaign.overlap if len(votes) > 1 else max(campaign.first_wanted(item.audit), item.answer_count)
+        was_open, item.open = item.open, ruled_at is None and item.answer_count < item.wanted
         if item.open and not was_open:
             rewind(campaign, item.position)
         elif was_open and not item.open:
             item.leases.all().delete()
+        item.second_round = False
         if ruled_at is None:
-            skips = sum(standing == Standing.SKIPPED for _, standing, _, _ in rows)
-            _decide(item, votes, skips)
-    item.save(update_fields=["answer_count", "flagged", "open", *VERDICT_FIELDS])
+            _decide(item, votes, replies)
+    item.save(update_fields=["answer_count", "flagged", "open", "wanted", "second_round", *VERDICT_FIELDS])
 
 
-def _decide(item: Item, votes: Counter[str], skips: int) -> None:
-    campaign = item.campaign
-    if label := KINDS[campaign.kind].majority(votes, campaign.overlap) if votes else "":
+def _decide(item: Item, votes: Counter[str], replies: list[_Reply]) -> None:
+    campaign, kind = item.campaign, KINDS[item.campaign.kind]
+    label, waiting = kind.majority(votes, item.wanted) if votes else "", item.open
+    if kind.has_second_round and not (label or item.open):
+        item.second_round = True
+        again = [reply.second_label for reply in replies if reply.label]
+        waiting = None in again
+        label = kind.majority(Counter(filter(None, again)), item.wanted) if any(again) else ""
+    if label:
         set_verdict(item, Outcome.SETTLED, label, Basis.MAJORITY)
-    elif not item.open:
+    elif not waiting:
         set_verdict(item, without_verdict(campaign))
     else:
         # An item that people keep skipping may never fill, so the adjudicator sees it meanwhile.
+        skips = sum(reply.standing == Standing.SKIPPED for reply in replies)
         set_verdict(item, Outcome.DISPUTED if skips >= campaign.overlap else Outcome.PENDING)
     if campaign.aggregation == Aggregation.DAWID_SKENE and not item.open:
         add_job(campaign.project, JobKind.CONSENSUS, campaign=campaign.pk)

@@ -9,10 +9,11 @@ from annotation.corpus.models import Entity
 from annotation.corpus.scanning import scan
 from annotation.corpus.tree import tree_of
 from annotation.discovery.finding import discover
+from annotation.jobs.models import JobKind
 from annotation.jobs.running import Run
 from annotation.knowledge.linking import link_entities
-from annotation.labeling.labels import cutoff_of, prediction_of, verdicts_on
-from annotation.learning.inputs import bag_of, daily_counts, homograph_of, up_to
+from annotation.labeling.labels import cutoff_of, prediction_of, settled_first_day, verdicts_on
+from annotation.learning.inputs import bag_of, daily_counts, homograph_of, timeline_keys, up_to
 from annotation.learning.models import Prediction
 from annotation.learning.proposals import best_type, ranked_types
 from annotation.learning.systems import system_for
@@ -23,6 +24,7 @@ from modeling.system import REVISION
 
 # Predictions are stored batch by batch, so that labelling can use the first while the rest are computed.
 _BATCH = 32
+_SENSE_EXAMPLES = 10
 _STORED = [field.name for field in Prediction._meta.fields if not field.primary_key]
 
 
@@ -36,26 +38,40 @@ class _Analysis:
         self.verdicts = verdicts_on(project)
         self.model = _fingerprint(REVISION, project.language, self.version and self.version.pk, self.tree.types)
 
-    def first_days(self, entity: Entity) -> tuple[list[dict[str, Any]], str]:
+    def read_timeline(self, entity: Entity) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+        """A homograph's likeliest first days, and its posts sorted by sense."""
         if not (entity.homograph and entity.post_count):
-            return [], ""
-        fingerprint = _fingerprint(self.model, entity.names, entity.type, entity.description, entity.post_count)
+            return [], {}
+        settled = settled_first_day(entity, self.verdicts.get(entity.pk, {}))
+        sense = entity.type, entity.description, settled
+        fingerprint = _fingerprint(self.model, entity.names, sense, entity.post_count)
         old = prediction_of(entity)
-        if old and old.first_days_fingerprint == fingerprint:
-            return old.first_days, fingerprint
-        (days,) = system_for(self.project, self.version).first_days([homograph_of(entity, self.tree)])
-        return [{"day": day.isoformat(), "p": round(probability, 5)} for day, probability in days], fingerprint
+        if old and old.timeline.get("fingerprint") == fingerprint:
+            return old.first_days, old.timeline
+        keys = timeline_keys(entity)
+        homograph, ranker = homograph_of(entity, keys, self.tree), system_for(self.project, self.version).ranker
+        (days,) = ranker.rank([homograph])
+        by_sense = sorted(zip(ranker.sense_scores(homograph, settled or days[0][0]), keys, strict=True))
+        timeline = {
+            "fingerprint": fingerprint,
+            "challengers": [keys[index] for index in ranker.challengers(homograph, days[0][0])],
+            "new_sense": [key for score, key in by_sense[::-1][:_SENSE_EXAMPLES] if score > 0.5],
+            "old_sense": [key for score, key in by_sense[:_SENSE_EXAMPLES] if score < 0.5],
+        }
+        return [{"day": day.isoformat(), "p": round(probability, 5)} for day, probability in days], timeline
 
     def update(self, entities: Sequence[Entity]) -> int:
         daily = daily_counts(entities)
         stale = []
         for entity in entities:
-            first_days, days_print = self.first_days(entity)
+            first_days, timeline = self.read_timeline(entity)
             cutoff = cutoff_of(entity, self.verdicts.get(entity.pk, {}), first_days)
-            fingerprint = _fingerprint(self.model, entity.names, days_print, cutoff, up_to(daily[entity.pk], cutoff))
+            fingerprint = _fingerprint(
+                self.model, entity.names, timeline.get("fingerprint"), cutoff, up_to(daily[entity.pk], cutoff)
+            )
             old = prediction_of(entity)
             if old is None or old.fingerprint != fingerprint:
-                fields = {"first_days": first_days, "first_days_fingerprint": days_print, "cutoff": cutoff}
+                fields = {"first_days": first_days, "timeline": timeline, "cutoff": cutoff}
                 prediction = Prediction(entity=entity, version=self.version, fingerprint=fingerprint, **fields)
                 stale.append((prediction, bag_of(entity, cutoff, daily[entity.pk])))
         if not stale:
@@ -94,4 +110,5 @@ def analyze(run: Run) -> dict[str, Any]:
     scan(project, run.stage(searching, searching + 0.05))
     result = predict_all(project, run.stage(searching + 0.05, 0.98))
     link_entities(project, run.stage(0.98, 1))
+    run.follow_with(JobKind.REORDER)
     return result | {"discovered": found}

@@ -112,7 +112,7 @@ class Predictions(JobStarter):
 
     @extend_schema(request=PredictionInput, responses={200: JobSerializer, 202: JobSerializer})
     def post(self, request: Request) -> Response:
-        """Type a name from the posts given. With 200 the job has ended and `result` has the types; with 202, poll it."""
+        """Type a name from the posts given. With 200, the job's `result` has the types; with 202, poll the job."""
         params = read_body(request, PredictionInput)
         deadline = time.monotonic() + params.pop("wait") * workers_are_up()
         job = enqueue(self.project, JobKind.PREDICT, self.member.user, **params)

@@ -15,7 +15,7 @@ from annotation.labeling.kinds.emerging import EMERGING, NOT_EMERGING
 from annotation.labeling.labels import cutoff_of, items_about, settled_first_day, verdicts_on
 from annotation.labeling.models import KindName, Outcome
 from annotation.learning.distant.timelines import prevalent_gap
-from annotation.learning.inputs import bag_of, daily_counts, homograph_of, plain_posts
+from annotation.learning.inputs import bag_of, daily_counts, homograph_of, plain_posts, timeline_keys
 from annotation.learning.models import CandidateDraw, Supervision
 from annotation.projects.models import Project
 from modeling.data import Bag, Example, Homograph
@@ -57,7 +57,7 @@ def _post_verdicts(project: Project) -> dict[int, dict[int, bool]]:
     """Per entity, what people said of single posts. A post that nobody was asked about stays unlabelled."""
     marks: dict[int, dict[int, bool]] = defaultdict(dict)
     settled = items_about(project).filter(outcome=Outcome.SETTLED).order_by("settled_at")
-    of_entities = settled.filter(campaign__kind=KindName.EMERGING)
+    of_entities = settled.filter(campaign__kind=KindName.EMERGING, shown__isnull=False)
     for entity, shown in of_entities.filter(verdict=NOT_EMERGING).values_list("subject", "shown"):  # type: ignore[misc]
         marks[entity] |= dict.fromkeys(shown["posts"], False)
     marked = of_entities.filter(verdict=EMERGING).values_list("subject", "assignments__independent__marked")  # type: ignore[misc]
@@ -105,7 +105,7 @@ def gather(project: Project, tree: Tree) -> TrainingData:
                 data.after_end += 1
                 continue
             if entity.homograph:
-                data.homographs.append(homograph_of(entity, tree, first_day, end))
+                data.homographs.append(homograph_of(entity, timeline_keys(entity, end), tree, first_day))
             emerging, entity_type = _labels(entity, own, tree)
             labelled = emerging is not None or entity_type or entity.pk in marks
             # A homograph's later posts mix its senses, so they are no prevalent contexts of the new one.

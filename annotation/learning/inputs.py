@@ -54,9 +54,13 @@ def bag_of(entity: Entity, cutoff: date | None, daily: Mapping[date, int]) -> Ke
     )
 
 
-def homograph_of(entity: Entity, tree: Tree, first_day: date | None = None, end: date | None = None) -> Homograph:
+def timeline_keys(entity: Entity, end: date | None = None) -> list[int]:
     mentions = entity.mentions.order_by("created_at", "post_id")
     if end:
         mentions = mentions.filter(created_at__lt=day_end(end))
-    posts = plain_posts(list(mentions.values_list("post_id", flat=True)))
-    return Homograph(entity.name, posts, tuple(entity.aliases), tree.get(entity.type), entity.description, first_day)
+    return list(mentions.values_list("post_id", flat=True))
+
+
+def homograph_of(entity: Entity, keys: Sequence[int], tree: Tree, first_day: date | None = None) -> Homograph:
+    posts, aliases = plain_posts(keys), tuple(entity.aliases)
+    return Homograph(entity.name, posts, aliases, tree.get(entity.type), entity.description, first_day)

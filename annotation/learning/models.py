@@ -45,7 +45,10 @@ class Prediction(models.Model):
     best_type = models.CharField(max_length=100, help_text="The first type, or its coarse type when that is unsure.")
     support = models.JSONField(help_text="Keys of the posts behind the first type.")
     first_days = models.JSONField(default=list, help_text='[{"day", "p"}], best first.')
-    first_days_fingerprint = models.CharField(max_length=64, blank=True)
+    timeline = models.JSONField(
+        default=dict,
+        help_text="A homograph's post keys: `challengers`, `new_sense` and `old_sense`; and their `fingerprint`.",
+    )
 
 
 class Supervision(models.Model):

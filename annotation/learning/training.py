@@ -8,6 +8,7 @@ from django.db.models import Max
 from annotation.corpus.scanning import scan
 from annotation.corpus.tree import tree_of
 from annotation.errors import RefusalError
+from annotation.jobs.models import JobKind
 from annotation.jobs.running import Run
 from annotation.learning.analysis import predict_all
 from annotation.learning.distant.supervision import collect
@@ -28,6 +29,7 @@ def train(run: Run) -> dict[str, Any]:
     version = project.versions.filter(job=run.job).first() or _train_version(run)
     if version.active:
         predict_all(project, run.stage(0.85, 1))
+    run.follow_with(JobKind.REORDER)
     return {"version": version.number, "promoted": version.active, "data": version.data, "scores": version.scores}
 
 

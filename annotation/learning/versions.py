@@ -6,6 +6,7 @@ from annotation.jobs.models import Job, JobKind, JobState
 from annotation.jobs.queueing import add_job
 from annotation.learning.models import ModelVersion
 from annotation.projects.models import Action, Project, User, record
+from annotation.webhooks.events import emit
 
 
 def active_version(project: Project) -> ModelVersion | None:
@@ -20,7 +21,9 @@ def promote(project: Project, user: User | None, version: ModelVersion | None) -
     if version:
         project.versions.filter(pk=version.pk).update(active=True)
         version.active = True
-    record(project, user, Action.MODEL_PROMOTED, f"v{version.number if version else 0}")
+    number = version.number if version else 0
+    record(project, user, Action.MODEL_PROMOTED, f"v{number}")
+    emit(project, "model.promoted", {"version": number, "scores": version.scores if version else None})
     add_job(project, JobKind.ANALYZE, user)
 
 

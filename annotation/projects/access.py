@@ -55,7 +55,8 @@ def member_or_404(user: User, slug: str, role: str) -> Member:
 def project_page(role: Role, write: Role | None = None) -> Callable[[View], View]:
     """Call the view as `view(request, member, ...)`; templates get `request.member`.
 
-    `write` is the role that a POST needs, if a higher one. A refusal becomes a message on the page that the user came from.
+    `write` is the role that a POST needs, if a higher one.
+    A refusal becomes a message on the page that the user came from.
     """
 
     def decorate(view: View) -> View:

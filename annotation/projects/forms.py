@@ -27,7 +27,7 @@ class ProjectForm(forms.ModelForm):
 class SettingsForm(forms.ModelForm):
     class Meta:
         model = Project
-        fields = ["name", "burst_posts", "discovering", "discovery_posts", "family", "training_end"]
+        fields = ["name", "burst_posts", "discovering", "discovery_posts", "family", "retrain_after", "training_end"]
         widgets = {"training_end": DayInput}
 
 

@@ -46,6 +46,9 @@ class Project(models.Model):
         default=Family.DEFAULT,
         help_text=_("The paper's models need labels or a knowledge base, and take over at the next training."),
     )
+    retrain_after = models.PositiveIntegerField(
+        _("train again after this many new verdicts"), default=25, help_text=_("With 0, only you start a training.")
+    )
     training_end = models.DateField(
         _("training end date"), null=True, blank=True, help_text=_("No model learns from posts after this day.")
     )
@@ -135,6 +138,7 @@ class Action(models.TextChoices):
     CAMPAIGN_CLOSED = "campaign_closed", _("Campaign closed")
     GUIDELINE_REVISED = "guideline_revised", _("Guideline revised")
     GOLD_SET = "gold_set", _("Gold item set")
+    DECIDED = "decided", _("Decided outside a campaign")
     RULED = "ruled", _("Ruling made")
     IMPORT_UNDONE = "import_undone", _("Import undone")
     SOURCE_CHANGED = "source_changed", _("Source changed")

@@ -45,6 +45,7 @@ class Migration(migrations.Migration):
                             ("draw_test_set", "Draw test candidates"),
                             ("fill_quota", "Replace rejected test candidates"),
                             ("train", "Train"),
+                            ("reorder", "Order the queues"),
                             ("simulate", "Simulate the demo's annotators"),
                         ],
                         max_length=30,

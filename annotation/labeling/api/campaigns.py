@@ -16,7 +16,18 @@ from annotation.projects.access import ProjectAPIView
 from annotation.projects.models import Role
 from annotation.rest import read_body, read_query
 
-_SETTINGS = ["name", "kind", "preset", "overlap", "audit_share", "aggregation", "posts_per_entity", "seed"]
+_SETTINGS = [
+    "name",
+    "kind",
+    "preset",
+    "overlap",
+    "audit_share",
+    "aggregation",
+    "strategy",
+    "adaptive",
+    "posts_per_entity",
+    "seed",
+]
 _FILTER_HELP = "The filters of the entity list; {} takes every entity."
 
 
@@ -83,12 +94,12 @@ class Campaigns(CampaignView):
     @extend_schema(operation_id="campaigns_list", responses=CampaignSerializer(many=True))
     def get(self, request: Request) -> Response:
         read_query(request)
-        return self.page_of(self.project.campaigns.defer("frozen_report"))
+        return self.page_of(self.project.campaigns.filter(desk=False).defer("frozen_report"))
 
     @extend_schema(request=CampaignInput, responses={201: CampaignSerializer})
     def post(self, request: Request) -> Response:
         values = read_body(request, CampaignInput)
-        entities = EntityFilter.strictly(self.member, values.pop("filter"))
+        entities = EntityFilter(self.member, values.pop("filter")).strictly().entities()
         return self.one(campaigns.create_campaign(self.project, self.member.user, entities, **values), 201)
 
 
@@ -110,7 +121,7 @@ class Extend(CampaignView):
         """Add the entities that `filter` chooses, raise the overlap, or both."""
         found, values = self.campaign(campaign), read_body(request, ExtendInput)
         adds = "filter" in values or "sample" in values
-        entities = EntityFilter.strictly(self.member, values.pop("filter", {}))
+        entities = EntityFilter(self.member, values.pop("filter", {})).strictly().entities()
         campaigns.extend(self.member.user, found, entities if adds else entities.none(), **values)
         return self.one(found)
 

@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from annotation.corpus.api import ShownPostSerializer
 from annotation.labeling.forms import NOTE_LIMIT
-from annotation.labeling.models import Assignment, Move, SkipReason
+from annotation.labeling.models import LABEL_LIMIT, Assignment, Move, SkipReason
 from annotation.labeling.queue import LEASE_LIMIT
 from modeling.data import BAG_LIMIT
 
@@ -20,7 +20,7 @@ class SubmissionSerializer(serializers.Serializer):
     item = _key()
     revision = serializers.IntegerField(required=False, min_value=0, help_text="The item's `revision`; 0 at first.")
     move = serializers.ChoiceField(Move.choices, required=False)
-    label = serializers.CharField(required=False, allow_blank=True, max_length=100)  # type: ignore[assignment]
+    label = serializers.CharField(required=False, allow_blank=True, max_length=LABEL_LIMIT)  # type: ignore[assignment]
     marked = serializers.ListField(child=_key(), required=False, max_length=BAG_LIMIT)
     read = serializers.ListField(
         child=serializers.DateField(),
@@ -53,6 +53,7 @@ class ServedItemSerializer(serializers.Serializer):
     aliases = serializers.ListField(child=serializers.CharField())
     blind = serializers.BooleanField()
     practice = serializers.BooleanField()
+    second_round = serializers.BooleanField(help_text="You answered before, and the other assessor differed.")
     order = serializers.CharField(help_text="ranked or date")
     suggestions = serializers.ListField(child=serializers.DictField(), help_text='[{"label", "p"}], best first.')
     revision = serializers.IntegerField()
@@ -61,6 +62,10 @@ class ServedItemSerializer(serializers.Serializer):
     cutoff = serializers.DateField(required=False)
     days = serializers.ListField(required=False, help_text="First day: [day, posts] pairs.")
     day = serializers.DateField(required=False, help_text="First day: the day of `posts`.")
+    challengers = ShownPostSerializer(
+        many=True, required=False, help_text="First day: posts that may overturn the suggestion."
+    )
+    similar = serializers.ListField(required=False, help_text="Notability: similar knowledge-base entries.")
     sense = serializers.DictField(required=False, help_text="First day: the type and description to look for.")
 
 

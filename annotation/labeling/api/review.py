@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from annotation.labeling import adjudication
 from annotation.labeling.api.campaigns import CampaignView
 from annotation.labeling.forms import NOTE_LIMIT
-from annotation.labeling.models import Answer, Item, Purpose, Ruling
+from annotation.labeling.models import LABEL_LIMIT, Answer, Item, Purpose, Ruling
 from annotation.labeling.views.campaigns import ITEM_LISTS
 from annotation.projects.models import Role
 from annotation.rest import read_body, read_query
@@ -49,7 +49,7 @@ class RevisionSerializer(serializers.ModelSerializer):
 
 class RulingSerializer(serializers.ModelSerializer):
     user = serializers.CharField(read_only=True)
-    label = serializers.CharField(max_length=100, allow_blank=True, help_text="Empty to drop the item.")  # type: ignore[assignment]
+    label = serializers.CharField(max_length=LABEL_LIMIT, allow_blank=True, help_text="Empty to drop the item.")  # type: ignore[assignment]
     note = serializers.CharField(max_length=NOTE_LIMIT, allow_blank=True, default="")
 
     class Meta:
@@ -71,7 +71,7 @@ class ReviewSerializer(ItemSerializer):
 
 class GoldInput(serializers.Serializer):
     purpose = serializers.ChoiceField(Purpose.choices)
-    label = serializers.CharField(max_length=100, default="")  # type: ignore[assignment]
+    label = serializers.CharField(max_length=LABEL_LIMIT, default="")  # type: ignore[assignment]
     note = serializers.CharField(max_length=NOTE_LIMIT, allow_blank=True, default="")
 
 

@@ -16,7 +16,7 @@ from annotation.labeling.answering import Submission, submit
 from annotation.labeling.api import messages
 from annotation.labeling.api.campaigns import CampaignView
 from annotation.labeling.guidelines import latest_version
-from annotation.labeling.models import Answer, Campaign, Item
+from annotation.labeling.models import Campaign, Item
 from annotation.labeling.queue import deal, left_for
 from annotation.labeling.serving import present_item
 from annotation.projects.models import Role
@@ -34,8 +34,8 @@ class WorkbenchView(CampaignView):
         return item
 
     def present(self, items: list[Item]) -> list[dict[str, Any]]:
-        revisions = Answer.objects.filter(user=self.member.user, item__in=items).order_by("revision")
-        own = {answer.item_id: answer for answer in revisions}
+        assignments = self.member.user.assignments.filter(item__in=items).select_related("latest")
+        own = {assignment.item_id: assignment for assignment in assignments}
         return [present_item(item, own.get(item.pk)) for item in items]
 
 

@@ -19,6 +19,7 @@ class Kind(ABC):
     """By default a question is about one entity and shows its posts up to the cut-off."""
 
     name: KindName
+    has_second_round = False
 
     def eligible(self, entities: QuerySet[Entity]) -> QuerySet[Entity]:
         return entities.filter(Q(as_of=None) | Q(as_of__gte=F("first_seen")), post_count__gt=0)

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.corpus.models import Entity, Mention
-from annotation.corpus.reading import page_of_posts
+from annotation.corpus.reading import page_of_posts, posts_in_order, present
 from annotation.corpus.tree import Tree
 from annotation.errors import RefusalError
 from annotation.labeling.kinds.base import Kind, Suggestions
@@ -44,12 +44,23 @@ class FirstDay(Kind):
                 f" SELECT %s, post_id, created_at FROM {Mention._meta.db_table} WHERE entity_id = %s",
                 [item.pk, entity.pk],
             )
-        return {"days": sorted(days.items()), "sense": {"type": entity.type, "description": entity.description}}
+        return {
+            "days": sorted(days.items()),
+            "sense": {"type": entity.type, "description": entity.description},
+            "challengers": prediction.timeline.get("challengers", []) if prediction else [],
+        }
 
     def present(self, item: Item, shown: dict[str, Any]) -> dict[str, Any]:
         opening = shown["suggestions"][0]["label"] if shown["suggestions"] else min(dict(shown["days"]), default=None)
         first_page = page_of_posts(item.timeline.all(), shown["names"], opening and date.fromisoformat(opening))
-        return {"days": shown["days"], "sense": shown["sense"], "day": opening, **first_page}
+        challengers = [present(post, shown["names"]) for post in posts_in_order(shown["challengers"])]
+        return {
+            "days": shown["days"],
+            "sense": shown["sense"],
+            "day": opening,
+            "challengers": challengers,
+            **first_page,
+        }
 
     def check_label(self, item: Item, label: str) -> None:
         days = dict(item.shown["days"]) if item.shown else _days_with_posts(item.entity)

@@ -33,7 +33,7 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
-                ("label", models.CharField(blank=True, max_length=100)),
+                ("label", models.TextField(blank=True)),
                 (
                     "marked",
                     models.JSONField(
@@ -62,10 +62,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("shown", models.JSONField(blank=True, default=dict)),
-                (
-                    "suggestion",
-                    models.CharField(blank=True, help_text="The best suggestion that was shown.", max_length=100),
-                ),
+                ("suggestion", models.TextField(blank=True, help_text="The best suggestion that was shown.")),
                 ("guideline_version", models.PositiveIntegerField()),
                 ("seconds", models.FloatField(blank=True, null=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
@@ -93,6 +90,7 @@ class Migration(migrations.Migration):
                             ("first_day", "First day"),
                             ("type", "Type"),
                             ("post", "Single posts"),
+                            ("notability", "Notability"),
                         ],
                         max_length=20,
                         verbose_name="question",
@@ -144,6 +142,32 @@ class Migration(migrations.Migration):
                         verbose_name="verdicts by",
                     ),
                 ),
+                (
+                    "strategy",
+                    models.CharField(
+                        choices=[
+                            ("mixed", "Most to learn from"),
+                            ("margin", "Most uncertain"),
+                            ("emerging", "Likeliest emerging"),
+                            ("random", "Random"),
+                        ],
+                        default="random",
+                        max_length=20,
+                        verbose_name="order of the items",
+                    ),
+                ),
+                (
+                    "adaptive",
+                    models.BooleanField(
+                        default=False, help_text="Ask two people, and the others only if those differ."
+                    ),
+                ),
+                (
+                    "desk",
+                    models.BooleanField(
+                        default=False, help_text="Holds the rulings made on the radar and in bulk review."
+                    ),
+                ),
                 ("drop_disputed", models.BooleanField(default=False, help_text="An item with no majority is dropped.")),
                 ("held_out", models.BooleanField(default=False, help_text="No model trains on its entities.")),
                 (
@@ -182,8 +206,14 @@ class Migration(migrations.Migration):
             name="Item",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("position", models.PositiveIntegerField(help_text="The queue's order: a seeded shuffle.")),
+                (
+                    "position",
+                    models.PositiveIntegerField(
+                        help_text="The queue's order: a seeded shuffle, until picked items trade places."
+                    ),
+                ),
                 ("audit", models.BooleanField(default=False)),
+                ("picked", models.BooleanField(default=False)),
                 (
                     "purpose",
                     models.CharField(
@@ -192,17 +222,24 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
-                ("gold", models.CharField(blank=True, max_length=100)),
+                ("gold", models.TextField(blank=True)),
                 ("gold_note", models.TextField(blank=True, help_text="Shown with the feedback on a practice item.")),
                 (
                     "shown",
                     models.JSONField(blank=True, help_text="The posts, their order and the suggestions.", null=True),
                 ),
-                (
-                    "model_label",
-                    models.CharField(blank=True, help_text="What the model proposed, even if hidden.", max_length=100),
-                ),
+                ("model_label", models.TextField(blank=True, help_text="What the model proposed, even if hidden.")),
                 ("open", models.BooleanField(default=True, help_text="It still takes answers.")),
+                (
+                    "wanted",
+                    models.PositiveSmallIntegerField(
+                        default=1, help_text="The overlap, or 2 while an adaptive item's answers agree."
+                    ),
+                ),
+                (
+                    "second_round",
+                    models.BooleanField(default=False, help_text="Its assessors differed, and are asked again."),
+                ),
                 ("answer_count", models.PositiveIntegerField(default=0)),
                 (
                     "outcome",
@@ -217,7 +254,7 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
-                ("verdict", models.CharField(blank=True, max_length=100)),
+                ("verdict", models.TextField(blank=True)),
                 (
                     "basis",
                     models.CharField(
@@ -237,7 +274,10 @@ class Migration(migrations.Migration):
                 (
                     "campaign",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="items", to="labeling.campaign"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="items",
+                        to="labeling.campaign",
                     ),
                 ),
                 (
@@ -296,6 +336,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "tiebreak",
+                    models.BooleanField(
+                        default=False, help_text="Asked for only because the first two people differed."
+                    ),
+                ),
+                (
                     "informed",
                     models.BooleanField(default=False, help_text="Later revisions are no longer independent."),
                 ),
@@ -313,6 +359,17 @@ class Migration(migrations.Migration):
                     "latest",
                     models.ForeignKey(
                         db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="labeling.answer",
+                    ),
+                ),
+                (
+                    "second",
+                    models.ForeignKey(
+                        db_index=False,
+                        help_text="In a second round.",
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
@@ -380,7 +437,7 @@ class Migration(migrations.Migration):
             name="Ruling",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("label", models.CharField(blank=True, max_length=100)),
+                ("label", models.TextField(blank=True)),
                 ("note", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
@@ -441,6 +498,14 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="item",
+            index=models.Index(fields=["campaign", "position"], name="labeling_it_campaig_828744_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(fields=["campaign", "settled_at"], name="labeling_it_campaig_11e59b_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="item",
             index=models.Index(
                 condition=models.Q(("open", True)), fields=["campaign", "purpose", "position"], name="item_queue"
             ),
@@ -448,12 +513,8 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="item",
             index=models.Index(
-                fields=["campaign", "purpose", "outcome", "flagged", "answer_count"], name="item_progress"
+                fields=["campaign", "purpose", "outcome", "flagged", "answer_count", "wanted"], name="item_progress"
             ),
-        ),
-        migrations.AddConstraint(
-            model_name="item",
-            constraint=models.UniqueConstraint(fields=("campaign", "position"), name="one_item_per_position"),
         ),
         migrations.AddIndex(
             model_name="frozenmention",

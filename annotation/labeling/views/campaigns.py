@@ -32,14 +32,15 @@ ITEM_LISTS = {
 
 
 def campaign_or_404(member: Member, campaign: int) -> Campaign:
-    return get_object_or_404(member.project.campaigns.defer("frozen_report"), pk=campaign)
+    return get_object_or_404(member.project.campaigns.defer("frozen_report"), pk=campaign, desk=False)
 
 
 @project_page(Role.ANNOTATOR)
 def overview(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     listed = sorted(
-        project.campaigns.defer("frozen_report").order_by("pk"), key=lambda one: one.state == CampaignState.CLOSED
+        project.campaigns.filter(desk=False).defer("frozen_report").order_by("pk"),
+        key=lambda one: one.state == CampaignState.CLOSED,
     )
     context = {
         "project": project,

@@ -21,7 +21,9 @@ from annotation.projects.models import Member, Role
 
 
 def item_or_404(member: Member, item: int) -> Item:
-    items = Item.objects.filter(campaign__project=member.project).select_related("campaign__project", "entity")
+    items = Item.objects.filter(campaign__project=member.project, campaign__desk=False).select_related(
+        "campaign__project", "entity"
+    )
     return get_object_or_404(items.defer("campaign__frozen_report"), pk=item)
 
 
@@ -42,7 +44,9 @@ def item(request: HttpRequest, member: Member, item: int) -> HttpResponse:
     if request.method == "POST":
         return redirect("labeling:item", member.project.slug, found.pk)
     people = list(
-        found.assignments.exclude(latest=None).select_related("user", "latest", "independent__user").order_by("pk")
+        found.assignments.exclude(latest=None)
+        .select_related("user", "latest", "second", "independent__user")
+        .order_by("pk")
     )
     counted = [person.independent for person in people if person.independent]
     shown = present_item(found)

@@ -17,16 +17,6 @@ from annotation.projects.models import Member, Role
 def workbench(request: HttpRequest, member: Member, campaign: int) -> HttpResponse:
     found, tree = campaign_or_404(member, campaign), tree_of(member.project)
     guideline = guidelines.current(found)
-    types = [
-        {
-            "name": entity_type.name,
-            "label": tree.label(entity_type.name),
-            "coarse": tree.label(entity_type.coarse),
-            "description": entity_type.description,
-            "words": f"{entity_type.label_en} {entity_type.label_ja}",
-        }
-        for entity_type in (tree if found.kind in (KindName.TYPE, KindName.FIRST_DAY) else [])
-    ]
     setup = {
         "kind": found.kind,
         "user": member.user.username,
@@ -35,7 +25,7 @@ def workbench(request: HttpRequest, member: Member, campaign: int) -> HttpRespon
         "api": reverse("api:campaign", args=[member.project.slug, found.pk]),
         "guideline": guideline.version,
         "answered": answered_by(member.user, found),
-        "types": types,
+        "types": tree.for_browser() if found.kind in (KindName.TYPE, KindName.FIRST_DAY) else [],
     }
     context = {"campaign": found, "setup": setup, "guideline": guideline, "skip_reasons": SkipReason.choices}
     return render(request, "labeling/workbench.html", context | {"guideline_html": guidelines.render(guideline.text)})

@@ -199,7 +199,13 @@ class Migration(migrations.Migration):
                 ),
                 ("support", models.JSONField(help_text="Keys of the posts behind the first type.")),
                 ("first_days", models.JSONField(default=list, help_text='[{"day", "p"}], best first.')),
-                ("first_days_fingerprint", models.CharField(blank=True, max_length=64)),
+                (
+                    "timeline",
+                    models.JSONField(
+                        default=dict,
+                        help_text="A homograph's post keys: `challengers`, `new_sense` and `old_sense`; and their `fingerprint`.",
+                    ),
+                ),
                 (
                     "version",
                     models.ForeignKey(

@@ -68,6 +68,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "retrain_after",
+                    models.PositiveIntegerField(
+                        default=25,
+                        help_text="With 0, only you start a training.",
+                        verbose_name="train again after this many new verdicts",
+                    ),
+                ),
+                (
                     "training_end",
                     models.DateField(
                         blank=True,
@@ -231,6 +239,7 @@ class Migration(migrations.Migration):
                             ("campaign_closed", "Campaign closed"),
                             ("guideline_revised", "Guideline revised"),
                             ("gold_set", "Gold item set"),
+                            ("decided", "Decided outside a campaign"),
                             ("ruled", "Ruling made"),
                             ("import_undone", "Import undone"),
                             ("source_changed", "Source changed"),

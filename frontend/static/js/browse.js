@@ -7,9 +7,9 @@ import { postList } from "./posts.js";
 const choices = [...document.querySelectorAll("button[name=choice]")];
 const shortcuts = [{ keys: digits(choices.length), run: (key) => choices[key - 1].click() }];
 
-if (byId("posts-data")) {
+for (const place of document.querySelectorAll(".posts-here")) {
   const badges = (post) => ({ extra: (post.marked_by ?? []).map((name) => el("span", { class: "badge accent" }, `✓ ${name}`)) });
-  byId("posts").replaceWith(postList(pageData("posts-data"), badges));
+  place.append(postList(JSON.parse(place.firstElementChild.textContent), badges));
 }
 
 if (byId("timeline")) {

@@ -2,6 +2,7 @@
 import { button, el, format } from "./dom.js";
 import { isComposing } from "./keys.js";
 import { postList } from "./posts.js";
+import { getJson } from "./requests.js";
 import { Timeline } from "./timeline.js";
 
 const SEARCH_DELAY = 200;
@@ -78,6 +79,16 @@ export class DayBrowser {
     });
   }
 
+  // Show posts from any days, each with a way to its day.
+  list(title, posts) {
+    this.#request++;
+    this.heading.textContent = title;
+    this.posts.replaceChildren(postList(posts, this.#dayButton));
+    this.posts.querySelector("button")?.focus({ preventScroll: true });
+  }
+
+  #dayButton = (post) => ({ extra: button(gettext("Open this day"), null, () => this.open(post.created_at.slice(0, 10)), "compact") });
+
   #searchBox() {
     let timer;
     const find = () => {
@@ -106,9 +117,8 @@ export class DayBrowser {
   #page(query) {
     const key = new URLSearchParams(query).toString();
     if (!this.#pages.has(key)) {
-      const fetched = fetch(`${this.url}?${key}`).then((response) => (response.ok ? response.json() : null));
       const keep = (page) => (page ? this.#pages.set(key, page) : this.#pages.delete(key), page);
-      this.#pages.set(key, fetched.catch(() => null).then(keep));
+      this.#pages.set(key, getJson(`${this.url}?${key}`).then(keep));
     }
     return this.#pages.get(key);
   }
@@ -127,8 +137,7 @@ export class DayBrowser {
       const again = button(gettext("Try again"), null, () => this.#show(query, onShown), "compact");
       return this.posts.append(el("p", { class: "notice error row" }, gettext("The posts could not be loaded."), again));
     }
-    const dayButton = (post) => ({ extra: button(gettext("Open this day"), null, () => this.open(post.created_at.slice(0, 10)), "compact") });
-    this.posts.append(page.posts.length ? postList(page.posts, query.q ? dayButton : undefined) : el("p", { class: "muted" }, gettext("No post matches.")));
+    this.posts.append(page.posts.length ? postList(page.posts, query.q ? this.#dayButton : undefined) : el("p", { class: "muted" }, gettext("No post matches.")));
     if (page.next) this.posts.append(button(gettext("Show more"), null, () => this.#show({ ...query, offset: page.next })));
     onShown?.();
   }

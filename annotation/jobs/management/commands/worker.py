@@ -1,3 +1,4 @@
+import os
 import warnings
 from argparse import ArgumentParser
 from typing import Any
@@ -10,7 +11,7 @@ from kombu.transport.sqlalchemy import Transport as SqlTransport
 
 from annotation.commands import FirstdayCommand
 from annotation.jobs.broker import TASK_NAME, TICK_NAME, celery
-from annotation.jobs.kinds import QUEUES, TICKS
+from annotation.jobs.kinds import LONG, QUEUES, TICKS
 from annotation.jobs.presence import announce
 from annotation.jobs.running import run_job
 
@@ -36,6 +37,9 @@ class Command(FirstdayCommand):
 
     def handle(self, *args: Any, queue: list[str] | None, **options: Any) -> None:
         queues = queue or list(QUEUES)
+        # Annotators come first: models run at a lower priority, and their idle threads sleep instead of spinning.
+        os.nice(10 if queues == [LONG] else 0)
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
         worker_ready.connect(lambda **signal: announce(queues), weak=False)
         # As a transport option, this would be passed on to SQLAlchemy, which refuses it.
         SqlTransport.polling_interval = 0.2

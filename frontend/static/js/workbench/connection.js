@@ -1,4 +1,5 @@
 // The one conversation with the server: hand in what waits in the outbox, and lease the next items.
+import { postJson } from "../requests.js";
 
 const LEASES = 8, BATCH = 100, PARTING_BATCH = 10, LONGEST_PAUSE = 5000, TIMEOUT = 20_000;
 
@@ -19,14 +20,7 @@ export class Connection {
   }
 
   #post(entries, turn, options) {
-    // Read anew each time, since logging in again in another tab changes it.
-    const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
-    return fetch(this.url, {
-      method: "POST",
-      headers: { "Content-Type": "application/json", "X-CSRFToken": token },
-      body: JSON.stringify({ username: this.username, answers: entries.map((entry) => entry.answer), ...turn }),
-      ...options,
-    });
+    return postJson(this.url, { username: this.username, answers: entries.map((entry) => entry.answer), ...turn }, options);
   }
 
   syncIn(milliseconds) {

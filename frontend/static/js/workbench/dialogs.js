@@ -1,5 +1,6 @@
 // The key help and the history of one's own answers.
 import { button, byId, el } from "../dom.js";
+import { getJson } from "../requests.js";
 
 const KEY_NAMES = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc", " ": "␣" };
 
@@ -24,7 +25,7 @@ export async function showHistory(url, labelText, open) {
       el("span", { class: "muted" }, entry.label ? labelText(entry.label) : (standings[entry.standing] ?? ""), entry.flag && " ⚑"),
     );
   async function load(from) {
-    const page = await fetch(from).then((response) => (response.ok ? response.json() : null)).catch(() => null);
+    const page = await getJson(from);
     list.lastChild.remove();
     if (!page) return list.append(el("p", { class: "notice error" }, gettext("The history could not be loaded.")));
     const rows = page.results.map(row);

@@ -22,6 +22,8 @@ export function firstDay(item, { answer, setup }) {
   });
   const jump = (index) => browser.open(item.suggestions[index].label);
   const suggestions = item.suggestions.map(({ label, p }, index) => button(`${label} · ${percent(p)}`, index + 1, () => jump(index), "compact"));
+  const challenge = () => browser.list(gettext("Earlier posts that might overturn the suggestion"), item.challengers);
+  if (item.challengers.length) suggestions.push(button(gettext("Check earlier posts"), "E", challenge, "compact"));
   const type = setup.types.find(({ name }) => name === item.sense.type)?.label ?? item.sense.type;
   const sense = [type, item.sense.description].filter(Boolean).join(" — ");
   return {
@@ -38,6 +40,7 @@ export function firstDay(item, { answer, setup }) {
       { keys: ["Enter", "y"], help: gettext("This is the first day"), run: choose },
       { keys: ["n"], help: gettext("The new sense never appears"), run: never },
       { keys: digits(suggestions.length), help: gettext("Open that suggested day"), run: (key) => jump(key - 1) },
+      { keys: item.challengers.length ? ["e"] : [], help: gettext("Earlier posts that might overturn the suggestion"), run: challenge },
       ...browser.shortcuts,
     ],
   };

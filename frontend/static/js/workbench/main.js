@@ -1,12 +1,14 @@
 // The workbench. An answer goes to the outbox and the next item appears at once; the network follows behind.
 import { button, byId, el, format, pageData } from "../dom.js";
 import { digits, listenForKeys } from "../keys.js";
+import { getJson } from "../requests.js";
 import { Connection } from "./connection.js";
 import { Deck } from "./deck.js";
 import { historyShortcuts, showHelp, showHistory } from "./dialogs.js";
 import * as emerging from "./emerging.js";
 import * as firstDay from "./first-day.js";
 import { dismissAll, emptyReason, showStatus, tell } from "./notices.js";
+import * as notability from "./notability.js";
 import { Outbox } from "./outbox.js";
 import * as type from "./type.js";
 
@@ -15,6 +17,7 @@ const KINDS = {
   emerging: [emerging.emerging, emerging.labelText],
   post: [emerging.singlePost, emerging.labelText],
   first_day: [firstDay.firstDay, firstDay.labelText],
+  notability: [notability.notability, notability.labelText],
   type: [type.type, type.labelText],
 };
 
@@ -38,6 +41,7 @@ function badges(item) {
   const earlier = item.answer?.label && format(gettext("You answered: %(label)s"), { label: labelText(item.answer.label) });
   return [
     item.practice && el("span", { class: "badge warn" }, gettext("Practice")),
+    item.second_round && el("span", { class: "badge warn" }, gettext("Second round: the other assessor differed")),
     earlier && el("span", { class: "badge warn" }, earlier),
     order && el("span", { class: "badge" }, order),
     view.badge,
@@ -82,7 +86,7 @@ function finish(choice) {
   if (!item || practiceKey) return;
   const reply = { ...choice, note: byId("note").value, flag: byId("flag").ariaPressed === "true" };
   const key = send(item, reply, Math.min(LONGEST_SECONDS, Math.round(performance.now() - shownAt) / 1000));
-  setup.answered += (reply.move === "answer") - Boolean(item.revisited && item.answer?.label);
+  setup.answered += item.second_round ? 0 : (reply.move === "answer") - Boolean(item.revisited && item.answer?.label);
   deck.finish(reply);
   if (!item.practice || reply.move !== "answer") return render();
   practiceKey = key;
@@ -109,9 +113,9 @@ function undo() {
 }
 
 async function revisit(id) {
-  const response = await fetch(`${setup.api}items/${id}/`).catch(() => null);
-  if (!response?.ok) return tell("error", gettext("The item could not be loaded."));
-  deck.putFirst({ ...(await response.json()), revisited: true });
+  const item = await getJson(`${setup.api}items/${id}/`);
+  if (!item) return tell("error", gettext("The item could not be loaded."));
+  deck.putFirst({ ...item, revisited: true });
   render();
 }
 
@@ -147,8 +151,8 @@ function onHand(hand, sent, asked) {
 }
 
 async function loadGuideline() {
-  const guideline = await fetch(`${setup.api}guideline/`).then((response) => response.json()).catch(() => ({}));
-  if (!(guideline.version > setup.guideline)) return;
+  const guideline = await getJson(`${setup.api}guideline/`);
+  if (!(guideline?.version > setup.guideline)) return;
   setup.guideline = byId("guideline-version").textContent = guideline.version;
   byId("guideline-text").innerHTML = guideline.html; // Rendered by the server, with any HTML in it escaped.
   byId("guideline").open = true;

@@ -1,0 +1,1 @@
+"""The radar: what has emerged, for someone who looks each morning."""
