@@ -29,7 +29,7 @@ SECONDS = 15
 SIZE_LIMIT = 10_000_000
 _CONNECT_SECONDS = 5
 _REDIRECTS = 5
-_LONGEST_WAIT = 24 * 3600
+LONGEST_WAIT = 24 * 3600
 _PORTS = {"http": 80, "https": 443, "ws": 80, "wss": 443}
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
@@ -86,8 +86,17 @@ def seconds_to_wait(retry_after: str) -> float | None:
     """Read a Retry-After header, which holds seconds or a date. No server can ask for more than a day."""
     with suppress(ValueError, OverflowError):
         moment = parsedate_tz(retry_after)
-        return min(max(mktime_tz(moment) - time.time() if moment else int(retry_after), 0), _LONGEST_WAIT)
+        return min(max(mktime_tz(moment) - time.time() if moment else int(retry_after), 0), LONGEST_WAIT)
     return None
+
+
+def backoff(failures: int, first: int, longest: int) -> int:
+    """Seconds to wait after so many failures in a row."""
+    return min(first * 2 ** (failures - 1), longest)
+
+
+def bearer(token: str) -> dict[str, str]:
+    return {"Authorization": f"Bearer {token}"} if token else {}
 
 
 @cache

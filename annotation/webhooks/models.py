@@ -9,6 +9,8 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.projects.models import Project
 
+SECRET_PREFIX = "whsec_"
+
 
 class EventName(models.TextChoices):
     ENTITY_EMERGED = "entity.emerged", _("Entity emerged")
@@ -17,7 +19,7 @@ class EventName(models.TextChoices):
 
 
 def new_secret() -> str:
-    return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+    return SECRET_PREFIX + base64.b64encode(secrets.token_bytes(32)).decode()
 
 
 class Webhook(models.Model):
