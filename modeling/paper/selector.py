@@ -58,7 +58,9 @@ class GruSelector(TrainedModel):
         training, development = split_development(usable, seed)
         if not (_has_both_classes(training) and _has_both_classes(development)):
             training = development = usable
-        vocabulary, words = learn_words(with_all_contexts(training), self.language, self.vectors, seed)
+        vocabulary, words = learn_words(
+            with_all_contexts(training), self.language, self.vectors, seed, share_of(progress, 0, 0.05)
+        )
         learned = Learned(vocabulary, CLASSES, seed)
         network = self._new_network(learned, WordEmbedding.weights(vocabulary, words))
         posts = _encode(training, vocabulary)

@@ -54,9 +54,9 @@ class BagTyper(TrainedModel):
         if self.bag_size < 1:
             raise ValueError("A bag must hold at least one post.")
 
-    def _learn_inputs(self, bags: Sequence[Bag], seed: int) -> tuple[Vocabulary, dict[str, Tensor]]:
+    def _learn_inputs(self, bags: Sequence[Bag], seed: int, progress: Progress) -> tuple[Vocabulary, dict[str, Tensor]]:
         """The vocabulary, and the weights that start from pretrained vectors."""
-        vocabulary, words = learn_words(bags, self.language, self.vectors, seed)
+        vocabulary, words = learn_words(bags, self.language, self.vectors, seed, progress)
         learn_surfaces(vocabulary, bags)
         return vocabulary, WordEmbedding.weights(vocabulary, words)
 
@@ -84,7 +84,7 @@ class BagTyper(TrainedModel):
         typed = typed_examples([example for example in examples if emerging_contexts(example)], types)
         progress(0.0)
         training, development = split_development(typed, seed)
-        vocabulary, pretrained = self._learn_inputs(with_all_contexts(training), seed)
+        vocabulary, pretrained = self._learn_inputs(with_all_contexts(training), seed, share_of(progress, 0, 0.05))
         learned = Learned(vocabulary, sorted({str(example.type) for example in typed}), seed)
         network = self._new_network(learned, pretrained)
         random = np.random.default_rng(seed)
@@ -137,9 +137,11 @@ class ModularTyper(BagTyper):
     def _architecture(self, learned: Learned) -> nn.Module:
         return ModularNetwork(learned.vocabulary, len(learned.classes), self.bag_size, self.networks)
 
-    def _learn_inputs(self, bags: Sequence[Bag], seed: int) -> tuple[Vocabulary, dict[str, Tensor]]:
-        vocabulary, pretrained = super()._learn_inputs(bags, seed)
+    def _learn_inputs(self, bags: Sequence[Bag], seed: int, progress: Progress) -> tuple[Vocabulary, dict[str, Tensor]]:
+        vocabulary, pretrained = super()._learn_inputs(bags, seed, share_of(progress, 0, 0.5))
         if "meta" in self.networks:
             words, file = pretrained["embedding.tuned"], self.entity_vectors or self.vectors
-            pretrained["parts.meta.entities"] = learn_entities(vocabulary, bags, words, file)
+            pretrained["parts.meta.entities"] = learn_entities(
+                vocabulary, bags, words, file, share_of(progress, 0.5, 1)
+            )
         return vocabulary, pretrained

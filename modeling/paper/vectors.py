@@ -10,23 +10,27 @@ import torch
 import wordfreq
 from torch.nn import functional
 
+from modeling.data import Progress, no_progress
 from modeling.encoders import sentence_encoder
 from modeling.text import fold
 
 WORD_SIZE = 200
 # Vectors are also kept for this many common words, so that a word which training never saw still means something.
 COMMON = 60_000
+_REPORT_LINES = 20_000
 _ENTITY_PREFIX = "ENTITY/"
 _DISAMBIGUATION = re.compile(r" \([^()]*\)$")
 
 Vectors = dict[str, np.ndarray]
 
 
-def _rows(path: Path) -> Iterator[tuple[int, str, list[bytes]]]:
+def _rows(path: Path, progress: Progress) -> Iterator[tuple[int, str, list[bytes]]]:
     """The line number, key and numbers of each row. word2vec's header line, which GloVe lacks, is skipped."""
     size = 0
     with path.open("rb") as lines:
         for number, line in enumerate(lines, 1):
+            if number % _REPORT_LINES == 0:
+                progress(lines.tell() / path.stat().st_size)
             # Only ASCII spaces separate fields: GloVe's Twitter vocabulary holds other white space.
             fields = line.removeprefix(b"\xef\xbb\xbf").split()
             if number == 1 and len(fields) == 2 and all(field.isdigit() for field in fields):
@@ -50,14 +54,16 @@ def _parse(numbers: list[bytes], where: str) -> np.ndarray:
     return vector
 
 
-def read_vectors(path: Path, wanted: Collection[str], *, entities: bool = False) -> Vectors:
+def read_vectors(
+    path: Path, wanted: Collection[str], progress: Progress = no_progress, *, entities: bool = False
+) -> Vectors:
     """Stream a GloVe or word2vec text file, keeping its first rows, which are the commonest, and the `wanted` keys.
 
     With `entities`, read wikipedia2vec's ENTITY/ rows in place of the words. Of rows that fold alike, the first wins.
     """
     found: Vectors = {}
     try:
-        for number, key, numbers in _rows(path):
+        for number, key, numbers in _rows(path, progress):
             if key.startswith(_ENTITY_PREFIX) != entities:
                 continue
             if entities:

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from modeling.data import Bag, Post
+from modeling.data import Bag, Post, Progress
 from modeling.paper.tokens import NAME, Token, proper_runs, tokenize, url_tokens
 from modeling.paper.vectors import encoder_vectors, entity_key, principal_axes, read_vectors
 
@@ -75,11 +75,13 @@ def _texts(bags: Sequence[Bag], language: str) -> list[tuple[Token, ...]]:
     return [tokenize(post.text, language, bag.names) for bag in bags for post in bag.posts]
 
 
-def learn_words(bags: Sequence[Bag], language: str, vectors: Path | None, seed: int) -> tuple[Vocabulary, Tensor]:
+def learn_words(
+    bags: Sequence[Bag], language: str, vectors: Path | None, seed: int, progress: Progress
+) -> tuple[Vocabulary, Tensor]:
     """The words of the training `bags` and the common words of the language, with the vectors that they start from."""
     texts = _texts(bags, language) + [tokenize(bag.name, language) for bag in bags]
     seen = sorted({NAME} | {token.word for text in texts for token in text})
-    pretrained = read_vectors(vectors, set(seen)) if vectors else encoder_vectors(seen, language)
+    pretrained = read_vectors(vectors, set(seen), progress) if vectors else encoder_vectors(seen, language)
     words = _number((*seen, *pretrained))
     known = np.stack(list(pretrained.values()))
     matrix = np.zeros((len(words), known.shape[1]), dtype=np.float32)
@@ -98,13 +100,15 @@ def learn_surfaces(vocabulary: Vocabulary, bags: Sequence[Bag]) -> None:
     vocabulary.features = _number(feature for feature, _ in counts.most_common(MAX_FEATURES))
 
 
-def learn_entities(vocabulary: Vocabulary, bags: Sequence[Bag], word_matrix: Tensor, vectors: Path | None) -> Tensor:
+def learn_entities(
+    vocabulary: Vocabulary, bags: Sequence[Bag], word_matrix: Tensor, vectors: Path | None, progress: Progress
+) -> Tensor:
     """Add the entities of a wikipedia2vec file, or else the recurring proper names of `bags`. Return their vectors."""
     texts = _texts(bags, vocabulary.language)
     runs = [run for text in texts for run in proper_runs(text)]
     if vectors:
         wanted = {entity_key(phrase) for run in runs for start in range(len(run)) for phrase in _phrases(run[start:])}
-        if found := read_vectors(vectors, wanted, entities=True):
+        if found := read_vectors(vectors, wanted, progress, entities=True):
             return _adopt_entities(vocabulary, list(found), torch.from_numpy(np.stack(list(found.values()))))
     # A word that is mostly written in lower case is no name, however often it opens a sentence.
     common_uses = Counter(token.word for text in texts for token in text if not token.proper)

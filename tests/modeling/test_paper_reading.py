@@ -42,10 +42,12 @@ def test_glove_and_word2vec_files_give_words_and_entities(tmp_path, header):
     assert np.array_equal(read_vectors(path, (), entities=True)["quillbox"], [5, 6])
 
 
-def test_rare_words_are_kept_only_if_wanted(tmp_path):
+def test_a_long_file_reports_progress_and_keeps_only_wanted_rare_words(tmp_path):
     path = tmp_path / "vectors.txt"
     path.write_text("".join(f"w{row} 1\n" for row in range(vectors.COMMON)) + "rare 2\nrarer 3\n")
-    found = read_vectors(path, {"rarer"})
+    shares = []
+    found = read_vectors(path, {"rarer"}, shares.append)
+    assert 0 < shares[0] < shares[-1] <= 1
     assert "w0" in found and "rarer" in found and "rare" not in found
 
 
