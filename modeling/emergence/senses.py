@@ -56,6 +56,7 @@ Terms = Sequence[Mapping[str, float]]
 class Timeline(NamedTuple):
     """The posts that were read, oldest first."""
 
+    indexes: list[int]  # in `Homograph.posts`
     days: list[date]
     day_indexes: Tensor  # per post, its index in `days`
     signals: Tensor  # per post, in the order of `COLD_WEIGHTS`
@@ -64,7 +65,8 @@ class Timeline(NamedTuple):
 class _Posts:
     """Some posts of a homograph, with the signals that each gives by itself."""
 
-    def __init__(self, homograph: Homograph, indexes: Sequence[int], language: str) -> None:
+    def __init__(self, homograph: Homograph, indexes: Sequence[int], language: str, old: int = 0) -> None:
+        """The first `old` posts of the homograph are known not to be in the new sense."""
         names = (homograph.name, *homograph.aliases)
         self.usages = usages = [read_usage(homograph.posts[index].text, names) for index in indexes]
         self.vectors = sentence_encoder().encode([usage.masked for usage in usages])
@@ -84,19 +86,25 @@ class _Posts:
         }
         self.differs = self.vectors @ self.vectors.T < _COPY
         guess = torch.stack([weight * self.signals[key] for key, weight in _OWN_WEIGHTS.items()]).sum(0)
+        guess[torch.tensor(indexes) < old] = -math.inf
         best = guess >= guess.topk(min(_SENSE_POSTS, len(guess))).values[-1]
         # How well each post stands for the new sense. Copies of a post share one weight.
         self.sense = normalize(best * (guess / 2).softmax(0) / (~self.differs).sum(1), p=1, dim=0)
 
 
-def read_timeline(homograph: Homograph, language: str) -> Timeline:
-    """The signals of at most `POSTS_READ` posts of a homograph that has posts."""
-    indexes = _choose_posts(homograph, language)
-    posts = _Posts(homograph, indexes, language)
+def read_timeline(homograph: Homograph, language: str, first_day: date = date.min) -> Timeline:
+    """The signals of at most `POSTS_READ` posts of a homograph that has posts from `first_day` on.
+
+    Given a first day, every post is compared with the posts before that day, not with those before its own.
+    """
+    old = posts_before(homograph, first_day)
+    given = first_day > date.min
+    indexes = _around(old, len(homograph.posts)) if given else _choose_posts(homograph, language)
+    posts = _Posts(homograph, indexes, language, old)
     all_days = [post.time.date().toordinal() for post in homograph.posts]
     ordinals = torch.tensor([all_days[index] for index in indexes])
     all_days.sort()
-    earlier = ordinals[None] < ordinals[:, None]
+    earlier = ordinals[None] < (ordinals.clamp(max=first_day.toordinal()) if given else ordinals)[:, None]
     # No post vouches for itself: row i is the sense without post i and its copies.
     sense = normalize(posts.sense * posts.differs, p=1)
     like_sense = _above_old_senses((normalize(sense @ posts.vectors) * posts.vectors).sum(1))
@@ -116,7 +124,17 @@ def read_timeline(homograph: Homograph, language: str) -> Timeline:
     }
     days, day_indexes = ordinals.unique(return_inverse=True)
     matrix = torch.stack([signals[key].double() for key in COLD_WEIGHTS], dim=1)
-    return Timeline([date.fromordinal(day) for day in days.tolist()], day_indexes, matrix)
+    return Timeline(indexes, [date.fromordinal(day) for day in days.tolist()], day_indexes, matrix)
+
+
+def posts_before(homograph: Homograph, day: date) -> int:
+    return bisect_left(homograph.posts, day, key=lambda post: post.time.date())
+
+
+def _around(first: int, size: int) -> list[int]:
+    """A sample of the posts before the index `first`, and as many as fit from there on."""
+    before = sorted(spread(first, POSTS_READ // 4)) if first else []
+    return [*before, *range(first, size)][:POSTS_READ]
 
 
 def _choose_posts(homograph: Homograph, language: str) -> list[int]:

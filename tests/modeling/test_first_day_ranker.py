@@ -125,3 +125,25 @@ def test_progress_is_reported_per_homograph():
     shares = []
     FirstDayRanker("en").rank([PARSNIP, PARSNIP], shares.append)
     assert shares == [0.5, 1]
+
+
+def test_posts_are_told_apart_by_sense():
+    scores = FirstDayRanker("en").sense_scores(PARSNIP, day(10))
+    in_new_sense = {post.text for post, score in zip(PARSNIP.posts, scores, strict=True) if score > 0.5}
+    assert in_new_sense == {FIRST, *LATER}
+    assert scores[: len(OLD)] == [0] * len(OLD)
+
+
+def test_a_first_day_outside_the_timeline_gives_scores_too():
+    ranker = FirstDayRanker("en")
+    assert ranker.sense_scores(PARSNIP, day(99)) == [0] * len(PARSNIP.posts)
+    assert all(0 < score < 1 for score in ranker.sense_scores(PARSNIP, day(-1)))
+    assert ranker.sense_scores(Homograph("Parsnip", ()), day(0)) == []
+
+
+def test_the_post_that_overturns_a_late_day_is_its_first_challenger():
+    ranker = FirstDayRanker("en")
+    found = [PARSNIP.posts[index] for index in ranker.challengers(PARSNIP, day(20), count=3)]
+    assert found[0].text == FIRST
+    assert [post.time.date() < day(20) for post in found] == [True] * 3
+    assert ranker.challengers(PARSNIP, day(0)) == []
