@@ -8,10 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.corpus.forms import time_zones
-from annotation.corpus.imports.source import DATE_ORDERS
 from annotation.corpus.imports.uploads import IMPORTS, start_import
 from annotation.corpus.models import Post
 from annotation.corpus.tree import save_type, tree_of
+from annotation.files.dates import DATE_ORDERS
 from annotation.forms import LARGEST_INTEGER
 from annotation.jobs.api import JobSerializer
 from annotation.projects.access import ProjectAPIView

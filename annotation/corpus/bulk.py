@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from itertools import islice
 from typing import Any, TypeVar
@@ -10,11 +11,28 @@ from django.db import connection, models
 
 T = TypeVar("T")
 
+_COPY_CHUNK = 2**24
+
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch
+
+
+def batches_to_write(items: Iterable[T]) -> Iterator[list[T]]:
+    """Batches for one transaction each. Making `items` must not use the database."""
+    if connection.vendor != "postgresql":
+        # Small enough that annotators never wait long for SQLite's one write lock.
+        yield from batches(items, 10_000)
+        return
+    # The server is another process, so the next batch is made while it stores this one.
+    remaining = batches(items, 30_000)
+    with ThreadPoolExecutor(1) as maker:
+        coming = maker.submit(next, remaining, [])
+        while batch := coming.result():
+            coming = maker.submit(next, remaining, [])
+            yield batch
 
 
 def stored_time(moment: datetime) -> str:
@@ -35,7 +53,7 @@ def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Sequenc
         if connection.vendor == "postgresql":
             data = io.StringIO("".join(["\t".join(map(_copy_cell, row)) + "\n" for row in rows]))
             with connection.wrap_database_errors:
-                cursor.copy_expert(f"COPY {target} FROM STDIN", data)
+                cursor.copy_expert(f"COPY {target} FROM STDIN", data, _COPY_CHUNK)
         else:
             cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows)
 

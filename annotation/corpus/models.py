@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from annotation.jobs.models import Job
 from annotation.projects.models import Project
 
 NAME_LIMIT = 200
@@ -41,6 +42,13 @@ class Stream(models.Model):
     @classmethod
     def of(cls, project: Project) -> "Stream":
         return cls.objects.filter(project=project).first() or cls(project=project)
+
+
+class ImportTrace(models.Model):
+    """What one batch of an import changed, so that it can be undone."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="traces")
+    changes = models.JSONField()
 
 
 class ProjectType(models.Model):

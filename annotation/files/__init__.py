@@ -1,1 +1,1 @@
-"""Reading and writing the JSONL and CSV files that users exchange with Firstday."""
+"""Reading and writing the tables that users exchange with Firstday: JSON, CSV and xlsx, plain or packed."""

@@ -2,9 +2,19 @@
 
 from collections.abc import Iterator
 
-from annotation.formats.rows import Record, post_row
+from annotation.formats.rows import Record, has, post_row
 
 POSTS = "app.bsky.feed.post"
+
+
+def is_event(record: Record) -> bool:
+    return has(record, "did", "time_us", "kind")
+
+
+def is_view_or_page(record: Record) -> bool:
+    entries = record.get("feed", record.get("posts", [record]))
+    first = entries[0] if isinstance(entries, list) and entries else None
+    return has(first, "uri", "record") or (isinstance(first, dict) and has(first.get("post"), "uri", "record"))
 
 
 def _links(record: Record) -> Iterator[str | None]:

@@ -3,10 +3,18 @@
 from collections.abc import Iterator
 
 from annotation.formats.markup import links_of, words_of
-from annotation.formats.rows import Record, post_row
+from annotation.formats.rows import Record, has, post_row
 
 _OPEN = ("public", "unlisted")
 _EVERYONE = ("https://www.w3.org/ns/activitystreams#Public", "as:Public", "Public")
+
+
+def is_status(record: Record) -> bool:
+    return has(record, "content", "uri") and has(record.get("account"), "acct")
+
+
+def is_outbox(record: Record) -> bool:
+    return "orderedItems" in record or has(record, "type", "actor", "object")
 
 
 def _text(warning: str | None, html: str) -> str:

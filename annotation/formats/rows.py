@@ -26,3 +26,7 @@ def post_row(
         "lang": lang,
         "repost_of": repost_of,
     }
+
+
+def has(record: Any, *keys: str) -> bool:
+    return isinstance(record, dict) and all(key in record for key in keys)

@@ -6,8 +6,8 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from annotation.commands import FirstdayCommand
-from annotation.corpus.imports.source import DATE_ORDERS
 from annotation.errors import RefusalError
+from annotation.files.dates import DATE_ORDERS
 from annotation.jobs.foreground import run_in_foreground
 from annotation.jobs.models import JobKind
 from annotation.projects.models import Language

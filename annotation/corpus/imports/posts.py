@@ -1,4 +1,5 @@
 import hashlib
+import re
 from datetime import date
 from functools import partial
 from typing import Any, NamedTuple
@@ -6,34 +7,36 @@ from typing import Any, NamedTuple
 import orjson
 from django.db import transaction
 
-from annotation.corpus.bulk import batches, insert_rows, stored_time, values_present
+from annotation.corpus.bulk import batches_to_write, insert_rows, stored_time, values_present
 from annotation.corpus.imports.source import Source
 from annotation.corpus.models import Post, Stream
-from annotation.corpus.scanning import scan
+from annotation.corpus.scanning import newest_post, scan
 from annotation.files.tables import Columns, Row
 from annotation.files.values import DateStyle, id_of, list_of, text_of
+from annotation.formats.choosing import POST_FORMATS
 from annotation.jobs.models import JobKind
 from annotation.jobs.running import Run
 from annotation.projects.models import Project
 from modeling.text import fold
 
 TEXT_LIMIT = 20_000
-# Small enough that annotators never wait long for SQLite's one write lock.
-_BATCH = 10_000
+_TIMES = ("datetime", "timestamp", "posted_at", "published_at", "published", "pub_date", "created_utc", "created")
+_CLOCK = re.compile(r"\d\d?:\d\d")
+_BETWEEN_URLS = r"[,;|]?\s+|[,;|](?=https?:)"
 
 COLUMNS = Columns(
     (
         ("id", "id_str", "post_id", "tweet_id", "status_id"),
-        ("created_at", "datetime", "timestamp", "posted_at", "published", "created", "date", "time", "日時", "日付"),
-        ("clock", "time"),
-        ("day", "date"),
+        ("created_at", *_TIMES, "date", "time", "投稿日時", "日時", "日付"),
+        ("clock", "time", "時刻"),
         ("text", "full_text", "content", "body", "tweet", "post", "message", "headline", "title", "本文"),
-        ("author", "username", "screen_name", "handle", "author_id", "投稿者"),
+        ("author", "username", "screen_name", "handle", "author_id", "user_id", "投稿者"),
         ("urls", "url", "links", "link"),
         ("lang", "language"),
         ("repost_of", "retweet_of"),
     ),
     required=("created_at", "text"),
+    ids=("id", "repost_of"),
 )
 
 
@@ -51,15 +54,21 @@ class PostRow(NamedTuple):
     repost_of: str
 
 
+def _with_clock(row: Row) -> Row:
+    """A table may give the day and the time of day in two columns."""
+    day, clock = text_of(row, "created_at").removesuffix(" 00:00:00"), text_of(row, "clock")
+    return row | {"created_at": f"{day} {clock}"} if day and ":" not in day and _CLOCK.match(clock) else row
+
+
 def parse_post(project_id: int, dates: DateStyle, row: Row) -> PostRow:
-    if row.get("clock") and row.get("day") and row["day"] == row["created_at"] != row["clock"]:
-        row["created_at"] = f"{row['day']} {row['clock']}"
+    if "clock" in row:
+        row = _with_clock(row)
     text = text_of(row, "text", required=not row.get("may_be_empty"), limit=TEXT_LIMIT)
     created_at = stored_time(dates.time_of(row, "created_at"))
     author = text_of(row, "author").strip()
     # A post without an id gets one from its content, so that importing it again adds nothing.
     source_id = id_of(row, "id") or hashlib.sha256(f"{created_at}\n{author}\n{text}".encode()).hexdigest()[:24]
-    urls = orjson.dumps(list_of(row, "urls", r"[,;|]?\s+|[,;|](?=https?:)")).decode()
+    urls = orjson.dumps(list_of(row, "urls", _BETWEEN_URLS)).decode()
     lang, repost_of = text_of(row, "lang").strip().lower(), id_of(row, "repost_of")
     return PostRow(project_id, source_id, created_at, text, fold(text), author, urls, lang, repost_of)
 
@@ -84,15 +93,24 @@ def add_posts(project: Project, rows: list[PostRow]) -> int:
     return len(fresh)
 
 
+@transaction.atomic
+def _add_traced(source: Source, project: Project, rows: list[PostRow]) -> int:
+    project.lock()
+    after = newest_post(project)
+    if added := add_posts(project, rows):
+        source.trace(after=after, last=newest_post(project))
+    return added
+
+
 def import_posts(run: Run) -> dict[str, Any]:
-    source = Source(run)
+    source = Source(run, POST_FORMATS)
     has_entities = run.project.discovering or run.project.entities.exists()
     reading = 0.8 if has_entities else 1
     read = added = 0
     parse = partial(parse_post, run.project.pk, source.dates)
-    for batch in batches(source.rows(COLUMNS, parse, run.stage(0, reading)), _BATCH):
+    for batch in batches_to_write(source.rows(COLUMNS, parse, run.stage(0, reading))):
         read += len(batch)
-        added += add_posts(run.project, batch)
+        added += _add_traced(source, run.project, batch)
     scan(run.project, run.stage(reading, 1))
     if has_entities:
         run.follow_with(JobKind.ANALYZE)

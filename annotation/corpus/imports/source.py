@@ -1,17 +1,12 @@
 """The file of an import job, and the account of its bad rows."""
 
-import os
-from collections.abc import Callable, Iterator
-from datetime import UTC
-from pathlib import Path
-from typing import IO, Any, TypeVar
-from zoneinfo import ZoneInfo
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, TypeVar
 
-from django.core.files.storage import default_storage
-
-from annotation.errors import RefusalError
-from annotation.files.tables import BadRowError, Columns, Row, read_table
-from annotation.files.values import DateStyle
+from annotation.corpus.imports.reading import date_style, opened, parsed, problem_at, read
+from annotation.corpus.models import ImportTrace
+from annotation.files.tables import BadRowError, Columns, Row
+from annotation.formats.choosing import Format, LeftOutError
 from annotation.jobs.running import Run
 from annotation.projects.models import Action, record
 from modeling.data import Progress
@@ -19,50 +14,38 @@ from modeling.data import Progress
 T = TypeVar("T")
 
 LISTED_PROBLEMS = 1000
-DATE_ORDERS = {"day-first": True, "month-first": False}
 _REPORT_EVERY = 2000
 
 
 class Source:
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        zone = run.params.get("timezone")
-        self.dates = DateStyle(ZoneInfo(zone) if zone else UTC, DATE_ORDERS.get(run.params.get("date_order")))
+    def __init__(self, run: Run, formats: Mapping[str, Format] | None = None) -> None:
+        self._run, self._formats = run, formats or {}
+        self.dates = date_style(run.params)
         self.problems: list[dict[str, Any]] = []
-        self.rejected = 0
+        self.rejected = self.left_out = 0
 
     def rows(self, columns: Columns, parse: Callable[[Row], T], progress: Progress) -> Iterator[T]:
         """Parse each row. One that raises is noted with its line, and the rest go on."""
-        with self._open() as file:
-            size = self._size(file)
-            for count, (line, row) in enumerate(read_table(file, columns, self._run.params.get("encoding") or "utf-8")):
-                if count % _REPORT_EVERY == 0:
-                    progress(file.tell() / size if size and not file.closed else 0)
-                try:
-                    if isinstance(row, BadRowError):
-                        raise row
-                    parsed = parse(row)
-                except (BadRowError, RefusalError) as problem:
-                    self.rejected += 1
-                    if len(self.problems) < LISTED_PROBLEMS:
-                        self.problems.append({"line": line, "cause": str(problem)})
-                else:
-                    yield parsed
+        with opened(self._run.params) as (file, share_read):
+            for reading in read(file, self._run.params, columns, self._formats):
+                for count, (line, row) in enumerate(parsed(reading, parse)):
+                    if count % _REPORT_EVERY == 0:
+                        progress(share_read())
+                    if not isinstance(row, BadRowError):
+                        yield row
+                    elif isinstance(row, LeftOutError):
+                        self.left_out += 1
+                    else:
+                        self.rejected += 1
+                        if len(self.problems) < LISTED_PROBLEMS:
+                            self.problems.append(problem_at(reading, line, row))
+
+    def trace(self, **changes: Any) -> None:
+        """Note how to undo a batch, in the transaction that writes it."""
+        ImportTrace.objects.create(job=self._run.job, changes=changes)
 
     def finish(self, **counts: int) -> dict[str, Any]:
         run = self._run
+        counts |= {"left_out": self.left_out} if self.left_out else {}
         record(run.project, run.user, Action.IMPORTED, run.params["name"], **counts, rejected=self.rejected)
         return {**counts, "rejected": self.rejected, "problems": self.problems}
-
-    def _open(self) -> IO[bytes]:
-        params = self._run.params
-        return default_storage.open(params["upload"]) if "upload" in params else Path(params["path"]).open("rb")
-
-    @staticmethod
-    def _size(file: IO[bytes]) -> int:
-        """0 for a pipe."""
-        if not file.seekable():
-            return 0
-        size = file.seek(0, os.SEEK_END)
-        file.seek(0)
-        return size

@@ -1,0 +1,138 @@
+"""Choosing a file's reader from its content, and running it."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from annotation.files.columns import Columns
+from annotation.files.opening import Table, tables_in
+from annotation.files.packing import Beside, Part
+from annotation.files.rows import DOCUMENT_LIMIT, BadRowError, Rows, too_large
+from annotation.files.tables import rows_of, unwrapped
+from annotation.formats import bluesky, feeds, label_studio, mastodon, reddit, snscrape, twitter_v1, twitter_v2
+from annotation.formats.rows import Record
+
+TABLE, FEED = "table", "feed"
+_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|rss|feed|rdf:|!--|!DOCTYPE|html)", re.IGNORECASE)
+# A collector may save a tweet cut off and then whole. One that is cut off waits behind this many others.
+_WAITING = 1000
+
+
+class LeftOutError(BadRowError):
+    """A sound record that is private, or not of the kind that is being imported."""
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    recognises: Callable[[Record], bool]
+    row_of: Callable[[Record], Record | None]
+    # For a record that holds several, such as a page of results.
+    split: Callable[[Record], Iterable[Record]] = lambda record: (record,)
+    # Its rows keep the user's own headings.
+    has_columns: bool = False
+    # What all its records lack and another file in the folder holds.
+    shared: Callable[[Beside], Record] = lambda beside: {}
+
+
+POST_FORMATS = {
+    "twitter-v1": Format("Twitter API v1.1", twitter_v1.is_tweet, twitter_v1.post_of),
+    "twitter-v2": Format("Twitter API v2", twitter_v2.is_tweet_or_page, twitter_v2.post_of, split=twitter_v2.tweets_of),
+    "twarc-csv": Format("twarc-csv", twitter_v2.is_table_row, twitter_v2.post_of_table_row),
+    "x-archive": Format("X archive", twitter_v1.is_archived, twitter_v1.post_of_archived, shared=twitter_v1.owner_of),
+    "snscrape": Format("snscrape", snscrape.is_tweet, snscrape.post_of),
+    "zeeschuimer": Format("Zeeschuimer", twitter_v1.is_captured, twitter_v1.post_of_captured),
+    "mastodon": Format("Mastodon API", mastodon.is_status, mastodon.post_of),
+    "mastodon-archive": Format(
+        "Mastodon archive", mastodon.is_outbox, mastodon.post_of_activity, split=mastodon.activities_of
+    ),
+    "jetstream": Format("Bluesky Jetstream", bluesky.is_event, bluesky.post_of_event),
+    "bluesky": Format("Bluesky API", bluesky.is_view_or_page, bluesky.post_of_view, split=bluesky.views_of),
+    "reddit": Format("Reddit", reddit.is_post, reddit.post_of),
+    FEED: Format("RSS, Atom", lambda record: False, dict),
+}
+ANSWER_FORMATS = {
+    "label-studio": Format(
+        "Label Studio",
+        label_studio.is_export,
+        label_studio.answer_of,
+        split=label_studio.annotations_of,
+        has_columns=True,
+    )
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One file or sheet. `table` is there if the user can choose its columns."""
+
+    name: str
+    format: str
+    table: Table | None
+    rows: Callable[[], Rows]
+
+
+def readings(
+    part: Part, columns: Columns, formats: Mapping[str, Format], named: str, encoding: str
+) -> Iterator[Reading]:
+    """`named` is the format that the user gave, if any."""
+    if FEED in formats and not part.is_workbook and (named == FEED or (not named and _XML.match(part.stream.peek()))):
+        document = part.stream.read(DOCUMENT_LIMIT + 1)
+        if len(document) > DOCUMENT_LIMIT:
+            raise too_large("The feed", DOCUMENT_LIMIT, "bytes")
+        yield Reading(part.name, FEED, None, partial(feeds.items_of, document))
+        return
+    for table in tables_in(part, columns, encoding):
+        name = named or _recognise(table, formats, columns)
+        if name == TABLE:
+            table = unwrapped(table, columns)
+        else:
+            rows = _whole_first(_convert(table.records, formats[name], part.beside))
+            if not formats[name].has_columns:
+                yield Reading(table.name, name, None, partial(iter, rows))
+                continue
+            table = Table(table.name, rows)
+        yield Reading(table.name, name, table, partial(rows_of, table, columns))
+
+
+def _recognise(table: Table, formats: Mapping[str, Format], columns: Columns) -> str:
+    # Whoever chooses columns means a table.
+    possible = {name: known for name, known in formats.items() if known.has_columns or not columns.chosen}
+    return next((name for record in table.first for name, known in possible.items() if known.recognises(record)), TABLE)
+
+
+def _convert(records: Rows, known: Format, beside: Beside) -> Rows:
+    shared = known.shared(beside)
+
+    def guarded(read: Callable[[Record], Any], record: Record) -> Any:
+        try:
+            return read(record)
+        except KeyError as key:
+            return BadRowError(f"it lacks {key}, which a record of {known.title} has")
+        except (TypeError, AttributeError, ValueError, IndexError, RecursionError):
+            return BadRowError(f"it is not a record of {known.title}")
+
+    for line, record in records:
+        parts = record if isinstance(record, BadRowError) else guarded(lambda one: list(known.split(one)), record)
+        if isinstance(parts, BadRowError):
+            yield line, parts
+        else:
+            yield from (
+                (line, guarded(known.row_of, part | shared if shared else part) or LeftOutError()) for part in parts
+            )
+
+
+def _whole_first(rows: Rows) -> Rows:
+    """The first row with an id is the one that is kept."""
+    waiting: deque[tuple[int, Record]] = deque()
+    for line, row in rows:
+        if isinstance(row, dict) and row.get("cut_off"):
+            waiting.append((line, row))
+            if len(waiting) > _WAITING:
+                yield waiting.popleft()
+        else:
+            yield line, row
+    yield from waiting
