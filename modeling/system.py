@@ -17,7 +17,7 @@ from modeling.selector.model import WordSelector
 from modeling.typer.model import ClozeTyper
 
 # Raised whenever the cold start behaves differently, so that stored predictions are made again.
-REVISION = 1
+REVISION = 2
 FAMILIES = ("default", "paper")
 _CHUNK = 32
 _MANIFEST = "system.json"

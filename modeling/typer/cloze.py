@@ -18,8 +18,9 @@ _POST_TOKENS = 64
 _PROMPTS = {
     "en": "News about a {blank} called {name}:\n{posts}\nWhat is {name}? Here is everything we know about the {blank}. "
     '{name} is not the first {blank} to make headlines. "{name}" is the name of the {blank}.',
-    "ja": "「{name}」という{blank}についての記事:{posts}。「{name}」という{blank}が話題になっている。"
-    "{name}などの{blank}が多い。{name}とは、{blank}の名前である。",
+    # The multilingual vocabulary spells few Japanese nouns in one piece, so some blanks ask for English ones.
+    "ja": "News about a {blank} called {name}: {posts}。「{name}」という{blank}が話題になっている。"
+    "この{blank}について詳しく紹介する。 What is {name}? Here is everything we know about the {blank}.",
 }
 _SEPARATORS = {"en": "\n", "ja": "。"}
 # Invented names. What the model answers for them with no posts is the prompt's own bias.
@@ -67,7 +68,7 @@ class ClozeModel:
 
     def tokens_of(self, word: str) -> set[int]:
         """The tokens that spell `word` in one piece, as it would stand in a blank."""
-        if self.language == "ja":
+        if not word.isascii():
             return {self._tokenizer.convert_tokens_to_ids(word)} - {self._tokenizer.unk_token_id}
         spellings = self._tokenizer([f" {word}", f" {word.capitalize()}"], add_special_tokens=False)["input_ids"]
         return {pieces[0] for pieces in spellings if len(pieces) == 1}

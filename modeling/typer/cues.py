@@ -75,5 +75,5 @@ def cues_for(types: Sequence[EntityType], language: str) -> list[Cues]:
             found.append(Cues(cues.prior, inherited[twin], cues.topics, cues.frames))
         else:
             label = label_of(entity_type, language)
-            found.append(Cues(_CUSTOM, {label, *label.split()[-1:]}, set(_name_words(entity_type.name))))
+            found.append(Cues(_CUSTOM, {label, *label.split()[-1:]}, {label, *_name_words(entity_type.name)}))
     return found

@@ -17,6 +17,8 @@ from modeling.text import fold
 from modeling.typer.cloze import Answer, cloze_model
 
 TOP_POSTS = 15
+# How much say each block of `Evidence.features` has in the trained head.
+BLOCK_SHARES = (3, 1, 1, 1, 1, 1, 1, 1, 1)
 _BUCKETS = 2048
 _MAX_CHARACTERS = 600
 _LINK = re.compile(r"https?://\S+")
@@ -26,6 +28,7 @@ _LINK_WORD = re.compile(r"[a-z]{2,}")
 
 @dataclass(frozen=True)
 class Evidence:
+    name: str  # folded
     posts: list[int]  # indexes in the bag, best first
     weights: Tensor  # each post's share in the pooled signals
     texts: list[str]  # folded, with the name masked
@@ -57,7 +60,7 @@ def gather_evidence(bag: Bag, scores: Sequence[float], language: str, top_posts:
         _hashed(_letter_groups(bag.name)),
     ]
     texts = [masked_text(post.text, bag.names) for post in posts]
-    return Evidence(chosen, weights, texts, links, vectors, answer, features)
+    return Evidence(fold(bag.name), chosen, weights, texts, links, vectors, answer, features)
 
 
 def _link_words(url: str) -> list[str]:

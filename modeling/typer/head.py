@@ -8,16 +8,15 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 
 from modeling.data import EntityType, Progress
-from modeling.typer.signals import COLD_WEIGHTS
+from modeling.typer.evidence import BLOCK_SHARES
 
-# Prior standard deviations: of a type's correction, of the part shared within a coarse type, and of its bias.
-_FEATURE_SPREAD = 4.0
+# Prior standard deviations: of the part shared within a coarse type, of a type's bias and of a signal's weight.
 _COARSE_SPREAD = 0.5
-_BIAS_SPREAD = 0.5
-_SIGNAL_SPREAD = 0.25  # relative to a signal's cold weight
+_BIAS_SPREAD = 0.4
+_SIGNAL_SPREAD = 0.2
+_FEATURE_SPREAD = 0.6
+_SPREAD_GROWTH = 0.3
 _STEPS = 60
-
-COLD = torch.tensor(list(COLD_WEIGHTS.values()))
 
 
 @dataclass(frozen=True)
@@ -33,12 +32,20 @@ class Head:
 def _inputs(blocks: Sequence[Tensor], centre: Tensor) -> Tensor:
     """Each block of features is centred and given the same length, so that none drowns the others."""
     centres = centre.split([block.shape[-1] for block in blocks])
-    scale = _FEATURE_SPREAD / len(blocks) ** 0.5
-    parts = [scale * normalize(block - mean, dim=-1) for block, mean in zip(blocks, centres, strict=True)]
-    return torch.cat([*parts, torch.full_like(parts[0][..., :1], _BIAS_SPREAD)], -1)
+    parts = [normalize(block - mean, dim=-1) for block, mean in zip(blocks, centres, strict=True)]
+    return torch.cat([*parts, torch.ones_like(parts[0][..., :1])], -1)
+
+
+def _spreads(blocks: Sequence[Tensor], examples: float) -> Tensor:
+    """The prior standard deviation of each input's weights. With more examples the features are trusted further."""
+    shares = torch.tensor(BLOCK_SHARES) / sum(BLOCK_SHARES)
+    spreads = _FEATURE_SPREAD * examples**_SPREAD_GROWTH * shares.sqrt()
+    widths = torch.tensor([block.shape[1] for block in blocks])
+    return torch.cat([spreads.repeat_interleave(widths), torch.tensor([_BIAS_SPREAD])])
 
 
 def fit_head(
+    cold: Tensor,
     signals: Tensor,
     blocks: Sequence[Tensor],
     labels: Tensor,
@@ -48,11 +55,12 @@ def fit_head(
 ) -> Head:
     """Maximum a posteriori weights, with the cold start as the prior mean: few labels change little."""
     centre = torch.cat([block.mean(0) for block in blocks])
-    inputs = _inputs(blocks, centre)
+    spreads = _spreads(blocks, float(weights.sum()))
+    inputs = _inputs(blocks, centre).mul_(spreads)
     groups = sorted({item.coarse for item in types})
     coarse = torch.tensor([[item.coarse == group for group in groups] for item in types])
     sharing = torch.cat([torch.eye(len(types)), _COARSE_SPREAD * coarse], 1)
-    change = torch.zeros(len(COLD), requires_grad=True)
+    change = torch.zeros(len(cold), requires_grad=True)
     nodes = torch.zeros(sharing.shape[1], inputs.shape[1], requires_grad=True)
     optimiser = torch.optim.LBFGS([change, nodes], max_iter=_STEPS, history_size=8, line_search_fn="strong_wolfe")
     steps = 0
@@ -62,7 +70,7 @@ def fit_head(
         steps += 1
         progress(min(1.0, steps / _STEPS))
         optimiser.zero_grad()
-        logits = signals @ (COLD * (1 + _SIGNAL_SPREAD * change)) + inputs @ nodes.T @ sharing.T
+        logits = signals @ (cold + _SIGNAL_SPREAD * change) + inputs @ nodes.T @ sharing.T
         loss = (
             cross_entropy(logits, labels, reduction="none") @ weights
             + (change.square().sum() + nodes.square().sum()) / 2
@@ -71,4 +79,4 @@ def fit_head(
         return loss.detach()
 
     optimiser.step(step)
-    return Head(centre, COLD * (1 + _SIGNAL_SPREAD * change.detach()), sharing @ nodes.detach())
+    return Head(centre, cold + _SIGNAL_SPREAD * change.detach(), sharing @ nodes.detach() * spreads)

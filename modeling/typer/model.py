@@ -13,7 +13,7 @@ from modeling.emergence.wording import LANGUAGES, check_language
 from modeling.paper.learning import share_of
 from modeling.typer.cloze import cloze_model_name
 from modeling.typer.evidence import TOP_POSTS, Evidence, gather_evidence
-from modeling.typer.head import COLD, Head, fit_head
+from modeling.typer.head import Head, fit_head
 from modeling.typer.signals import COLD_WEIGHTS, type_signals
 
 MAX_EXAMPLES = 10_000
@@ -40,7 +40,7 @@ class ClozeTyper:
         for bag, post_scores in zip(bags, scores, strict=True):
             evidence = self._evidence(bag, post_scores)
             pooled = signals.pooled(evidence)
-            shares = (pooled @ COLD).double().softmax(0)
+            shares = (pooled @ signals.cold).double().softmax(0)
             if head:
                 # A type added since training keeps its cold-start share, and the head divides the rest.
                 shares[known] = shares[known].sum() * head.logits(pooled[known], evidence.features).double().softmax(0)
@@ -86,7 +86,7 @@ class ClozeTyper:
         labels = torch.tensor([columns[str(examples[index].type)] for index in chosen])
         weights = torch.tensor([_DISTANT_WEIGHT if examples[index].distant else 1.0 for index in chosen])
         blocks = [torch.stack(block) for block in zip(*features, strict=True)]
-        head = fit_head(torch.stack(pooled), blocks, labels, weights, types, share_of(progress, 0.9, 1.0))
+        head = fit_head(signals.cold, torch.stack(pooled), blocks, labels, weights, types, share_of(progress, 0.9, 1.0))
         progress(1.0)
         self._learned = {"centre": head.centre, "signals": head.signals}
         self._learned |= {_TYPE_KEY + item.name: row.clone() for item, row in zip(types, head.weights, strict=True)}

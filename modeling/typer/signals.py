@@ -16,18 +16,19 @@ from modeling.typer.cloze import ClozeModel, cloze_model
 from modeling.typer.cues import builtin_twin, cues_for, label_of
 from modeling.typer.evidence import Evidence
 
-# Log-odds per unit of each signal. Those after "prompt_bias" are measured on each post, and then pooled.
+# Log-odds per unit of each signal. Those after "name_ending" are measured on each post, and then pooled.
 COLD_WEIGHTS = {
-    "cloze": 0.75,
-    "prior": 0.6,
-    "prompt_bias": -0.45,
-    "description": 4.5,
-    "kinds": 0.3,
-    "topics": 0.7,
-    "frames": 0.7,
-    "links": 0.7,
+    "cloze": {"en": 0.8, "ja": 0.9},
+    "prior": {"en": 0.7, "ja": 0.55},
+    "prompt_bias": {"en": -0.5, "ja": -0.7},
+    "name_ending": {"en": 0.0, "ja": 1.0},
+    "description": {"en": 4.5, "ja": 2.0},
+    "kinds": {"en": 0.5, "ja": -0.5},
+    "topics": {"en": 0.5, "ja": 1.3},
+    "frames": {"en": 0.4, "ja": 2.0},
+    "links": {"en": 0.65, "ja": 0.8},
 }
-_BAG_SIGNALS = 3
+_BAG_SIGNALS = 4
 _DESCRIBED_TOKENS = 3
 _UNNAMED = "X"
 _BETWEEN_WORDS = re.compile(rf"[^a-z0-9{MASK}]+")
@@ -38,11 +39,11 @@ class _CueCounter:
     """Counts each type's cues in a text: whole words or their plurals in Latin script, else substrings."""
 
     def __init__(self, cues: Iterable[Iterable[str]]) -> None:
-        columns = [{_pattern(cue) for cue in group if cue.strip()} for group in cues]
+        columns = [{pattern for cue in group for pattern in _patterns(cue)} for group in cues]
         patterns = sorted(set().union(*columns))
-        self._owners = torch.tensor([[pattern in column for column in columns] for pattern in patterns]).float()
-        self._owners = self._owners.view(len(patterns), len(columns)).repeat_interleave(2, 0)
-        self._automaton = AhoCorasick([form for pattern in patterns for form in (pattern, pattern[:-1] + "s ")])
+        owners = torch.tensor([[pattern in column for column in columns] for pattern in patterns])
+        self._owners = owners.view(len(patterns), len(columns)).float()
+        self._automaton = AhoCorasick(patterns)
 
     def count(self, text: str) -> Tensor:
         forms = f" {_BETWEEN_WORDS.sub(' ', text)} \n{text}\n{_BRACKETS.sub('', text)}"
@@ -50,9 +51,13 @@ class _CueCounter:
         return self._owners[sorted(found)].sum(0).clamp(max=2)
 
 
-def _pattern(cue: str) -> str:
+def _patterns(cue: str) -> tuple[str, ...]:
     folded = fold(cue)
-    return f" {_BETWEEN_WORDS.sub(' ', folded)} " if folded.replace(MASK, "").isascii() else folded
+    if not folded.replace(MASK, "").isascii():
+        # A single kanji is part of too many other words.
+        return (folded,) if len(folded) > 1 else ()
+    words = _BETWEEN_WORDS.sub(" ", folded).strip()
+    return (f" {words} ", f" {words}s ") if words else ()
 
 
 class TypeSignals:
@@ -60,6 +65,7 @@ class TypeSignals:
 
     def __init__(self, types: Sequence[EntityType], cloze: ClozeModel) -> None:
         language = cloze.language
+        self.cold = torch.tensor([weights[language] for weights in COLD_WEIGHTS.values()])
         cues, english = cues_for(types, language), cues_for(types, "en")
         descriptions = [f"{label_of(item, 'en')}: {item.description}".strip(": ") for item in types]
         self._descriptions = sentence_encoder().encode(descriptions)
@@ -71,10 +77,12 @@ class TypeSignals:
             own.topics | item.kinds | item.topics for own, item in zip(cues, english, strict=True)
         )
 
-        answers = [set().union(*map(cloze.tokens_of, item.kinds)) for item in cues]
+        kinds = [own.kinds | item.kinds for own, item in zip(cues, english, strict=True)]
+        answers = [set().union(*map(cloze.tokens_of, words)) for words in kinds]
         for entity_type, tokens in zip(types, answers, strict=True):
             if not tokens or (entity_type.description and not builtin_twin(entity_type)):
                 tokens |= _answers_to_description(entity_type, cloze)
+        self._endings = [tuple(" " * word.isascii() + fold(word) for word in words) for words in kinds]
         vocabulary = sorted(set().union(*answers))
         self._output_layer = cloze.output_layer(vocabulary)
         shares = torch.tensor([[token in tokens for tokens in answers] for token in vocabulary]).float()
@@ -96,12 +104,13 @@ class TypeSignals:
     def pooled(self, evidence: Evidence) -> Tensor:
         """Types × signals. A cue counts for most the first time that it occurs."""
         means = torch.tensordot(evidence.weights, self.per_post(evidence), 1)
-        whole = torch.stack([self._cloze(evidence.answer.blanks), self._priors, self._prompt_bias], 1)
+        ending = torch.tensor([f" {evidence.name}".endswith(kinds) for kinds in self._endings])
+        whole = torch.stack([self._cloze(evidence.answer.blanks), self._priors, self._prompt_bias, ending], 1)
         return torch.cat([whole, means[:, :1], (4 * means[:, 1:]).log1p()], 1)
 
     def support(self, evidence: Evidence, column: int) -> tuple[int, ...]:
         """The posts that were read, ordered by how strongly they speak for one type."""
-        odds = self.per_post(evidence) @ torch.tensor(list(COLD_WEIGHTS.values()))[_BAG_SIGNALS:]
+        odds = self.per_post(evidence) @ self.cold[_BAG_SIGNALS:]
         strength = odds.log_softmax(1)[:, column] + evidence.weights.log()
         return tuple(evidence.posts[row] for row in strength.argsort(descending=True, stable=True))
 
