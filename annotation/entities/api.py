@@ -14,7 +14,7 @@ from annotation.corpus.models import Entity
 from annotation.corpus.reading import page_of_posts
 from annotation.entities import merging
 from annotation.entities.filters import EntityFilter
-from annotation.entities.sheets import sheets
+from annotation.entities.sheets import ROW_FIELDS, sheets
 from annotation.errors import RefusalError
 from annotation.projects.access import ProjectAPIView
 from annotation.projects.models import Role
@@ -50,18 +50,7 @@ class EntitySerializer(EntityInput):
 
     class Meta:
         model = Entity
-        fields = [
-            "id",
-            "cutoff",
-            "burst_day",
-            "posts",
-            "verdicts",
-            "emerging_score",
-            "types",
-            "best_type",
-            "first_days",
-        ]
-        fields += EntityInput.Meta.fields
+        fields = ["id", *ROW_FIELDS]
 
 
 class MergeInput(serializers.Serializer):

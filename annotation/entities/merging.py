@@ -23,10 +23,10 @@ def merge(admin: Member, entity: Entity, into: Entity) -> Entity:
     names_changed(admin.project)
     if admin.project.entities.current().filter(pk__in=[entity.pk, into.pk]).count() != 2:
         raise RefusalError(_("Choose another entity to merge into."))
-    unserved = entity.items.filter(shown=None, basis="").exclude(campaign__state=CampaignState.CLOSED)
+    unserved = entity.items.filter(shown__isnull=True, basis="").exclude(campaign__state=CampaignState.CLOSED)
     for campaign in Campaign.objects.filter(pk__in=unserved.values("campaign")).order_by("pk"):
         campaign.lock()
-        items = campaign.items.filter(entity=entity, shown=None, basis="")
+        items = campaign.items.filter(entity=entity, shown__isnull=True, basis="")
         if campaign.items.filter(entity=into).exists():
             items.delete()
         else:

@@ -1,0 +1,30 @@
+"""Every route under a project, so that a new one is tested for access without anyone remembering to."""
+
+import re
+
+from django.urls import get_resolver
+
+
+def _walk(patterns, prefix=""):
+    for entry in patterns:
+        if hasattr(entry, "url_patterns"):
+            yield from _walk(entry.url_patterns, prefix + str(entry.pattern))
+        else:
+            yield prefix + str(entry.pattern)
+
+
+def project_routes():
+    return ["/" + route for route in _walk(get_resolver().url_patterns) if "<slug:project>" in route]
+
+
+def parameters(route):
+    return re.findall(r"<(?:\w+:)?(\w+)>", route)
+
+
+def fill(route, **values):
+    """A parameter without a value gets one that names nothing."""
+    return re.sub(r"<(?:\w+:)?(\w+)>", lambda match: str(values.get(match[1], 987654)), route)
+
+
+def body_of(response):
+    return (b"".join(response.streaming_content) if response.streaming else response.content).decode(errors="replace")
