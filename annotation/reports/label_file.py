@@ -1,6 +1,7 @@
 """Reading a file of item, annotator and label, for the `agreement` and `consensus` commands."""
 
-from collections.abc import Iterable, Iterator
+from argparse import ArgumentParser
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -17,6 +18,13 @@ COLUMNS = Columns(
 )
 
 
+def add_reading_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--encoding", default="utf-8", help="of FILE (default: utf-8)")
+    parser.add_argument(
+        "--column", action="append", default=[], metavar="FIELD=HEADING", help="such as annotator=judge"
+    )
+
+
 @dataclass
 class LabelFile:
     """Every value stays text. An empty label is no answer, and a repeated answer replaces the earlier one."""
@@ -26,11 +34,11 @@ class LabelFile:
     repeated: int = 0
 
     @classmethod
-    def read(cls, path: Path, encoding: str) -> "LabelFile":
+    def read(cls, path: Path, encoding: str, chosen: Sequence[str]) -> "LabelFile":
         """One bad row refuses the file, because a figure from the other rows would look right and be wrong."""
-        labels = cls()
+        labels, columns = cls(), COLUMNS.choose(dict(pair.partition("=")[::2] for pair in chosen))
         with path.open("rb", buffering=0) as source:
-            for line, row in read_table(source, COLUMNS, encoding):
+            for line, row in read_table(source, columns, encoding):
                 try:
                     labels._add(row)
                 except BadRowError as error:

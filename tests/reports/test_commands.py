@@ -33,8 +33,11 @@ def test_an_undefined_figure_is_null_with_a_reason(run):
 
 
 def test_values_that_differ_only_in_spelling_get_a_warning(run):
-    err = run("agreement", "item,annotator,label\n1,a,Yes\n1.0,b,yes\n2,a,caf\u00e9\n2,b,cafe\u0301\n").err
-    assert err.splitlines() == ["'1' and '1.0' count as different items.", "'Yes' and 'yes' count as different labels."]
+    err = run("agreement", "item,annotator,label\n1,a,Yes\n1,b.,yes\n2,a,caf\u00e9\n2,b,cafe\u0301\n").err
+    assert err.splitlines() == [
+        "'b.' and 'b' count as different annotators.",
+        "'Yes' and 'yes' count as different labels.",
+    ]
 
 
 @pytest.mark.parametrize("command", ["agreement", "consensus"])
@@ -44,12 +47,17 @@ def test_values_that_differ_only_in_spelling_get_a_warning(run):
         ("item,annotator,label\n1,a,x\n2,,x\n", "line 3: annotator is missing"),
         ("item,annotator,label\n1,a,x,y\n", "line 2: it has 4 cells"),
         ("item,annotator,label\n", "holds no labels"),
-        ("a,b,c\n1,2,3\n", "item, annotator, label"),
+        ("a,b,c\n1,2,3\n", "No column was found for item"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(run, command, text, message):
     with pytest.raises(CommandError, match=message):
         run(command, text)
+
+
+def test_other_headings_can_be_named(run):
+    out = run("consensus", "item,judge,call\n1,a,x\n", "--column=annotator=judge", "--column=label=call").out
+    assert out.split()[1].startswith("1,x,")
 
 
 def test_consensus_prints_a_label_and_a_confidence_for_each_item(run):

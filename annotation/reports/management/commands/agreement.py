@@ -14,7 +14,7 @@ from annotation.projects.settings import project_named
 from annotation.reports.current import Report, report_of
 from annotation.reports.downloads import FORMATS, GROUP_TITLES, cells
 from annotation.reports.figures import main_figures
-from annotation.reports.label_file import LabelFile
+from annotation.reports.label_file import LabelFile, add_reading_options
 from modeling.agreement.ratings import Ratings
 from modeling.agreement.summary import by_annotator, by_label
 
@@ -24,7 +24,7 @@ class Command(FirstdayCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a CSV of item,annotator,label")
-        parser.add_argument("--encoding", default="utf-8", help="of FILE (default: utf-8)")
+        add_reading_options(parser)
         parser.add_argument("--project", metavar="SLUG")
         parser.add_argument("--campaign", metavar="ID", help="its number or name (default: the newest with answers)")
         output = parser.add_mutually_exclusive_group()
@@ -43,7 +43,7 @@ class Command(FirstdayCommand):
         elif options["campaign"] or options["format"]:
             raise RefusalError("--campaign and --format go with --project, not with a FILE.")
         else:
-            report = self._file_report(file, options["encoding"])
+            report = self._file_report(LabelFile.read(file, options["encoding"], options["column"]))
 
         if options["format"]:
             text = FORMATS[options["format"]][1](campaign, report)
@@ -54,8 +54,7 @@ class Command(FirstdayCommand):
         sys.stdout.buffer.write(text.encode())
         sys.stdout.buffer.flush()
 
-    def _file_report(self, file: Path, encoding: str) -> Report:
-        labels = LabelFile.read(file, encoding)
+    def _file_report(self, labels: LabelFile) -> Report:
         for warning in labels.warnings():
             self.stderr.write(warning)
         ratings = Ratings.from_rows(labels.rows())

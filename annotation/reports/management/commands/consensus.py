@@ -6,7 +6,7 @@ from typing import Any
 
 from annotation.commands import FirstdayCommand
 from annotation.files.spreadsheet import csv_lines
-from annotation.reports.label_file import LabelFile
+from annotation.reports.label_file import LabelFile, add_reading_options
 from modeling.agreement.consensus import dawid_skene
 
 
@@ -20,14 +20,14 @@ class Command(FirstdayCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE", help="a CSV of item,annotator,label")
-        parser.add_argument("--encoding", default="utf-8", help="default: utf-8")
+        add_reading_options(parser)
         parser.add_argument("--reliability", action="store_true", help="print annotator,reliability instead")
 
     def needs_database(self, options: dict[str, Any]) -> bool:
         return False
 
     def handle(self, *args: Any, file: Path, encoding: str, reliability: bool, **options: Any) -> None:
-        labels = LabelFile.read(file, encoding)
+        labels = LabelFile.read(file, encoding, options["column"])
         for warning in labels.warnings():
             self.stderr.write(warning)
         consensus = dawid_skene(labels.rows())
