@@ -40,7 +40,7 @@ def sheets_of(stream: IO[bytes]) -> Iterator[tuple[str, Iterator[list[str]]]]:
         workbook = CalamineWorkbook.from_filelike(content)
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(about.name)
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 if sheet.height:
                     yield about.name, (list(map(_text, row)) for row in sheet.iter_rows())
     except (CalamineError, zipfile.BadZipFile) as error:

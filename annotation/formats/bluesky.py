@@ -43,6 +43,11 @@ def post_of_event(event: Record) -> Record | None:
     return _row(uri_of_event(event), event["did"], commit["record"])
 
 
+def deleted_by(event: Record) -> str | None:
+    commit = event.get("commit") or {}
+    return uri_of_event(event) if (commit.get("operation"), commit.get("collection")) == ("delete", POSTS) else None
+
+
 def post_of_view(entry: Record) -> Record:
     """A feed gives a repost no id of its own: it is the original, marked as a repost of itself."""
     view = entry.get("post", entry)

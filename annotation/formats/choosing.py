@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TypeVar
 
 from annotation.files.columns import Columns
 from annotation.files.opening import Table, tables_in
@@ -14,6 +14,8 @@ from annotation.files.rows import DOCUMENT_LIMIT, BadRowError, Rows, too_large
 from annotation.files.tables import rows_of, unwrapped
 from annotation.formats import bluesky, feeds, label_studio, mastodon, reddit, snscrape, twitter_v1, twitter_v2
 from annotation.formats.rows import Record
+
+T = TypeVar("T")
 
 TABLE, FEED = "table", "feed"
 _XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|rss|feed|rdf:|!--|!DOCTYPE|html)", re.IGNORECASE)
@@ -25,6 +27,10 @@ class LeftOutError(BadRowError):
     """A sound record that is private, or not of the kind that is being imported."""
 
 
+class DeletionError(LeftOutError):
+    """A record that says that its author has deleted a post. The message is the post's id."""
+
+
 @dataclass(frozen=True)
 class Format:
     title: str
@@ -34,6 +40,7 @@ class Format:
     split: Callable[[Record], Iterable[Record]] = lambda record: (record,)
     # Its rows keep the user's own headings.
     has_columns: bool = False
+    deleted_by: Callable[[Record], str | None] = lambda record: None
     # What all its records lack and another file in the folder holds.
     shared: Callable[[Beside], Record] = lambda beside: {}
 
@@ -49,7 +56,7 @@ POST_FORMATS = {
     "mastodon-archive": Format(
         "Mastodon archive", mastodon.is_outbox, mastodon.post_of_activity, split=mastodon.activities_of
     ),
-    "jetstream": Format("Bluesky Jetstream", bluesky.is_event, bluesky.post_of_event),
+    "jetstream": Format("Bluesky Jetstream", bluesky.is_event, bluesky.post_of_event, deleted_by=bluesky.deleted_by),
     "bluesky": Format("Bluesky API", bluesky.is_view_or_page, bluesky.post_of_view, split=bluesky.views_of),
     "reddit": Format("Reddit", reddit.is_post, reddit.post_of),
     FEED: Format("RSS, Atom", lambda record: False, dict),
@@ -107,22 +114,29 @@ def _recognise(table: Table, formats: Mapping[str, Format], columns: Columns) ->
 def _convert(records: Rows, known: Format, beside: Beside) -> Rows:
     shared = known.shared(beside)
 
-    def guarded(read: Callable[[Record], Any], record: Record) -> Any:
-        try:
-            return read(record)
-        except KeyError as key:
-            return BadRowError(f"it lacks {key}, which a record of {known.title} has")
-        except (TypeError, AttributeError, ValueError, IndexError, RecursionError):
-            return BadRowError(f"it is not a record of {known.title}")
+    def split(record: Record) -> list[Record]:
+        return [part | shared for part in known.split(record)] if shared else list(known.split(record))
+
+    def row_of(part: Record) -> Record | BadRowError:
+        return known.row_of(part) or (DeletionError(post) if (post := known.deleted_by(part)) else LeftOutError())
 
     for line, record in records:
-        parts = record if isinstance(record, BadRowError) else guarded(lambda one: list(known.split(one)), record)
+        parts = record if isinstance(record, BadRowError) else _attempt(split, record, known)
         if isinstance(parts, BadRowError):
             yield line, parts
         else:
-            yield from (
-                (line, guarded(known.row_of, part | shared if shared else part) or LeftOutError()) for part in parts
-            )
+            for part in parts:
+                yield line, _attempt(row_of, part, known)
+
+
+def _attempt(read: Callable[[Record], T], record: Record, known: Format) -> T | BadRowError:
+    """Readers take a record's shape for granted, so any of these means that it has another."""
+    try:
+        return read(record)
+    except KeyError as key:
+        return BadRowError(f"it lacks {key}, which a record of {known.title} has")
+    except (TypeError, AttributeError, ValueError, IndexError, RecursionError):
+        return BadRowError(f"it is not a record of {known.title}")
 
 
 def _whole_first(rows: Rows) -> Rows:

@@ -48,4 +48,7 @@ def answer_of(row: Record) -> Record | None:
     """None for a task that nobody has answered. A task that names no entity is known by its text."""
     if row["annotator"] in ("", None):
         return None
-    return {heading: _chosen(value) for heading, value in row.items()} | {"task_text": row.get("text")}
+    return {heading: _chosen(value) for heading, value in row.items()} | {
+        "task_id": row["id"],
+        "task_text": row.get("text"),
+    }

@@ -1,1 +1,1 @@
-"""Taking in answers that were collected elsewhere."""
+"""Answers that were collected elsewhere, brought into a campaign."""

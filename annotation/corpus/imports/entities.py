@@ -1,8 +1,10 @@
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import partial
 from typing import Any, NamedTuple
 
+import orjson
 from django.db import transaction
+from django.db.models import QuerySet
 
 from annotation.corpus.bulk import batches
 from annotation.corpus.entities import new_entity, same_sense, set_names
@@ -19,12 +21,12 @@ from annotation.projects.models import Project
 COLUMNS = Columns(
     (
         ("name", "entity", "entity_name", "名前"),
-        ("aliases", "alias"),
+        ("aliases", "alias", "別名"),
         ("as_of", "cutoff"),
         ("homograph",),
-        ("description",),
+        ("description", "説明"),
         ("emerging",),
-        ("type",),
+        ("type", "entity_type"),
         ("first_day",),
     ),
     required=("name",),
@@ -109,12 +111,53 @@ def add_entities(project: Project, rows: list[Entity], *, overwrite: bool = True
     return Stored([entity.pk for entity in meant], len(fresh), updated)
 
 
+def _labels(entities: QuerySet[Entity]) -> dict[int, dict[str, Any]]:
+    """What an import can change, as JSON holds it."""
+    return {
+        row.pop("pk"): row for row in orjson.loads(orjson.dumps(list(entities.values("pk", "aliases", *_UPDATABLE))))
+    }
+
+
+@transaction.atomic
+def add_traced(source: Source, project: Project, rows: list[Entity]) -> Stored:
+    project.lock()
+    namesakes = project.entities.filter(key__in={row.key for row in rows})
+    before = _labels(namesakes)
+    stored = add_entities(project, rows)
+    after = _labels(namesakes) if stored.updated else before
+    added = sorted(set(stored.keys) - before.keys())
+    changed = [[key, old, after[key]] for key, old in before.items() if old != after[key]]
+    if added or changed:
+        source.trace(added=added, changed=changed)
+    return stored
+
+
+def restore_entities(project: Project, added: list[int], changed: list[list[Any]]) -> Counter[str]:
+    """Undo `add_traced`. A value that has been edited since stays, as does an entity with an item or a merge."""
+    names_changed(project)
+    present = project.entities.filter(pk__in=[key for key, _old, _new in changed])
+    entities, now = present.in_bulk(), _labels(present)
+    for key, old, new in changed:
+        if entity := entities.get(key):
+            for field, value in old.items():
+                if now[key][field] == new[field]:
+                    setattr(entity, field, value)
+            searched = entity.search
+            set_names(entity, entity.name, entity.aliases)
+            entity.save(update_fields=[*_UPDATABLE, "aliases", "search"])
+            if entity.search != searched:
+                forget_mentions(entity)
+    ours = project.entities.filter(pk__in=added)
+    removed = ours.filter(items=None, merged_into=None, absorbed=None).delete()[1].get(Entity._meta.label, 0)
+    return Counter(entities=removed, kept=ours.count(), restored=len(entities))
+
+
 def import_entities(run: Run) -> dict[str, Any]:
     source = Source(run)
     parse = partial(parse_entity, run.project, tree_of(run.project), source.dates)
     read = added = updated = 0
     for batch in batches(source.rows(COLUMNS, parse, run.stage(0, 0.2)), 2000):
-        stored = add_entities(run.project, batch)
+        stored = add_traced(source, run.project, batch)
         read, added, updated = read + len(batch), added + stored.added, updated + stored.updated
     scan(run.project, run.stage(0.2, 1))
     run.follow_with(JobKind.ANALYZE)

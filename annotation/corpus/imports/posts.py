@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import orjson
 from django.db import transaction
+from django.db.models import QuerySet
 
-from annotation.corpus.bulk import batches_to_write, insert_rows, stored_time, values_present
+from annotation.corpus.bulk import batches, batches_to_write, insert_rows, stored_time, values_present
 from annotation.corpus.imports.source import Source
 from annotation.corpus.models import Post, Stream
 from annotation.corpus.scanning import newest_post, scan
@@ -93,6 +94,11 @@ def add_posts(project: Project, rows: list[PostRow]) -> int:
     return len(fresh)
 
 
+def erase(posts: QuerySet[Post]) -> int:
+    """A post that its author has deleted keeps its row, so that its labels stay and a late copy adds nothing."""
+    return posts.exclude(text="").update(text="", folded="", urls=[])
+
+
 @transaction.atomic
 def _add_traced(source: Source, project: Project, rows: list[PostRow]) -> int:
     project.lock()
@@ -111,6 +117,8 @@ def import_posts(run: Run) -> dict[str, Any]:
     for batch in batches_to_write(source.rows(COLUMNS, parse, run.stage(0, reading))):
         read += len(batch)
         added += _add_traced(source, run.project, batch)
+    for ids in batches(source.deleted, 900):
+        erase(run.project.posts.filter(source_id__in=ids))
     scan(run.project, run.stage(reading, 1))
     if has_entities:
         run.follow_with(JobKind.ANALYZE)

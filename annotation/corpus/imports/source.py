@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 from annotation.corpus.imports.reading import date_style, opened, parsed, problem_at, read
 from annotation.corpus.models import ImportTrace
 from annotation.files.tables import BadRowError, Columns, Row
-from annotation.formats.choosing import Format, LeftOutError
+from annotation.files.values import storable
+from annotation.formats.choosing import DeletionError, Format, LeftOutError
 from annotation.jobs.running import Run
 from annotation.projects.models import Action, record
 from modeling.data import Progress
@@ -23,6 +24,7 @@ class Source:
         self.dates = date_style(run.params)
         self.problems: list[dict[str, Any]] = []
         self.rejected = self.left_out = 0
+        self.deleted: list[str] = []  # ids of the posts that the file says are deleted
 
     def rows(self, columns: Columns, parse: Callable[[Row], T], progress: Progress) -> Iterator[T]:
         """Parse each row. One that raises is noted with its line, and the rest go on."""
@@ -35,6 +37,8 @@ class Source:
                         yield row
                     elif isinstance(row, LeftOutError):
                         self.left_out += 1
+                        if isinstance(row, DeletionError):
+                            self.deleted.append(storable(str(row)))
                     else:
                         self.rejected += 1
                         if len(self.problems) < LISTED_PROBLEMS:

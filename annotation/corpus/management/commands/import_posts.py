@@ -1,4 +1,5 @@
 from annotation.corpus.imports.command import ImportCommand
+from annotation.formats.choosing import POST_FORMATS
 from annotation.jobs.models import JobKind
 
 
@@ -6,3 +7,4 @@ class Command(ImportCommand):
     help = "Add posts to a project. Posts that it already has are passed over."
     kind = JobKind.IMPORT_POSTS
     files = "+"
+    formats = tuple(POST_FORMATS)
