@@ -1,11 +1,12 @@
 """Choosing what a model may learn from."""
 
+import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from annotation.corpus.bulk import batches
 from annotation.corpus.models import Entity
@@ -13,13 +14,17 @@ from annotation.corpus.reading import day_end, day_start
 from annotation.corpus.tree import Tree
 from annotation.labeling.kinds.emerging import EMERGING, NOT_EMERGING
 from annotation.labeling.labels import cutoff_of, items_about, settled_first_day, verdicts_on
-from annotation.labeling.models import KindName, Outcome
+from annotation.labeling.models import Item, KindName, Outcome
 from annotation.learning.distant.timelines import prevalent_gap
-from annotation.learning.inputs import bag_of, daily_counts, homograph_of, plain_posts, timeline_keys
+from annotation.learning.inputs import KeyedBag, bag_of, daily_counts, homograph_of, plain_posts, timeline_keys
 from annotation.learning.models import CandidateDraw, Supervision
 from annotation.projects.models import Project
 from modeling.data import Bag, Example, Homograph
 from modeling.text import fold
+
+_RESERVING = Q(audit=True) | Q(campaign__held_out=True)
+# Entities without labels teach only the selector, which reads a sample of about this many.
+_UNLABELLED_LIMIT = 1500
 
 
 @dataclass
@@ -44,9 +49,34 @@ class TrainingData:
         }
 
 
+@dataclass(frozen=True)
+class _Lesson:
+    """An entity to learn from, before its posts are read."""
+
+    entity: Entity
+    cutoff: date
+    lasting: bool  # it is still mentioned long after its cut-off
+    emerging: bool | None
+    type: str | None
+    marks: Mapping[int, bool]
+
+    @property
+    def labelled(self) -> bool:
+        return self.emerging is not None or bool(self.type or self.marks)
+
+    def example(self, keyed: KeyedBag, prevalent: list[int]) -> Example:
+        by_index = {index: self.marks[key] for index, key in enumerate(keyed.keys) if key in self.marks}
+        return Example(keyed.bag, plain_posts(prevalent), self.emerging, self.type, by_index, not self.labelled)
+
+
+def is_reserved() -> Exists:
+    """For a query of items: whether the entity is audited or held out, in that campaign or another."""
+    return Exists(Item.objects.filter(_RESERVING, entity=OuterRef("entity")))
+
+
 def reserved_names(project: Project) -> set[str]:
     """The folded names that no model may see: those of audit items, held-out campaigns and their reserves."""
-    items = items_about(project).filter(Q(audit=True) | Q(campaign__held_out=True))
+    items = items_about(project).filter(_RESERVING)
     searches = items.values_list("entity__search", "entity__merged_into__search").distinct()
     names = {name for pair in searches for search in pair if search for name in search.split("\n")}
     draws = CandidateDraw.objects.filter(campaign__project=project).values_list("candidates", flat=True)
@@ -91,31 +121,36 @@ def gather(project: Project, tree: Tree) -> TrainingData:
     settings = Supervision.of(project)
     gap = prevalent_gap(settings)
     distant = dict(_distant_examples(project, reserved))
-    for entities in batches(project.entities.current().filter(indexed=True).order_by("key", "pk"), 500):
-        daily = daily_counts(entities)
-        for entity in entities:
-            own = verdicts.get(entity.pk, {})
-            cutoff, first_day = cutoff_of(entity, own, []), settled_first_day(entity, own)
-            if reserved.intersection(entity.search.split("\n")):
-                data.held_out += 1
-                continue
-            if cutoff is None or (entity.homograph and not first_day):
-                continue
-            if end and max(cutoff, first_day or cutoff) > end:
-                data.after_end += 1
-                continue
-            if entity.homograph:
-                data.homographs.append(homograph_of(entity, timeline_keys(entity, end), tree, first_day))
-            emerging, entity_type = _labels(entity, own, tree)
-            labelled = emerging is not None or entity_type or entity.pk in marks
-            # A homograph's later posts mix its senses, so they are no prevalent contexts of the new one.
-            prevalent = [] if entity.homograph else _prevalent_keys(entity, cutoff + gap, end, settings.contexts)
-            if labelled or (prevalent and entity.key not in distant):
-                keyed = bag_of(entity, cutoff, daily[entity.pk])
-                judged = marks.get(entity.pk, {})
-                by_index = {index: judged[key] for index, key in enumerate(keyed.keys) if key in judged}
-                example = Example(keyed.bag, plain_posts(prevalent), emerging, entity_type, by_index, not labelled)
-                data.examples.append(example)
+    lessons, unlabelled = [], []
+    for entity in project.entities.current().filter(indexed=True).order_by("key", "pk"):
+        own = verdicts.get(entity.pk, {})
+        cutoff, first_day = cutoff_of(entity, own, []), settled_first_day(entity, own)
+        if reserved.intersection(entity.search.split("\n")):
+            data.held_out += 1
+            continue
+        if cutoff is None or (entity.homograph and not first_day):
+            continue
+        if end and max(cutoff, first_day or cutoff) > end:
+            data.after_end += 1
+            continue
+        if entity.homograph:
+            data.homographs.append(homograph_of(entity, timeline_keys(entity, end), tree, first_day))
+        # A homograph's later posts mix its senses, so they are no prevalent contexts of the new one.
+        lasting = not entity.homograph and (entity.last_seen or cutoff) - cutoff >= gap
+        lesson = _Lesson(entity, cutoff, lasting, *_labels(entity, own, tree), marks.get(entity.pk, {}))
+        if lesson.labelled:
+            lessons.append(lesson)
+        elif lasting and entity.key not in distant:
+            unlabelled.append(lesson)
+    # The same sample every time, from the draws least likely to be audited later.
+    lessons += heapq.nlargest(_UNLABELLED_LIMIT, unlabelled, key=lambda lesson: lesson.entity.draw)
+    for some in batches(lessons, 500):
+        daily = daily_counts(lesson.entity for lesson in some)
+        for lesson in some:
+            entity, cutoff = lesson.entity, lesson.cutoff
+            prevalent = _prevalent_keys(entity, cutoff + gap, end, settings.contexts) if lesson.lasting else []
+            if lesson.labelled or prevalent:
+                data.examples.append(lesson.example(bag_of(entity, cutoff, daily[entity.pk]), prevalent))
                 distant.pop(entity.key, None)
     data.examples += distant.values()
     return data

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -6,6 +8,14 @@ from annotation.corpus.models import Entity
 from annotation.jobs.models import Job
 from annotation.projects.models import Family, Project
 from modeling.data import BAG_LIMIT
+
+_FIGURES = {"typing": "micro_f1", "selector": "auc", "detector": "ap"}
+
+
+def validated(scores: dict[str, Any]) -> list[tuple[str, float, float]]:
+    """From a version's scores, each model that could be validated, with its predecessor's figure and its own."""
+    previous = scores["previous"]
+    return [(part, previous[part][figure], scores[part][figure]) for part, figure in _FIGURES.items() if scores[part]]
 
 
 class ModelVersion(models.Model):
@@ -32,6 +42,13 @@ class ModelVersion(models.Model):
         return f"v{self.number}"
 
 
+class Validation(models.Model):
+    """How the typing model did on each entity of its validation split, before it learned from them."""
+
+    version = models.OneToOneField(ModelVersion, models.CASCADE, primary_key=True, related_name="+")
+    cases = models.JSONField(help_text="[[name, label, predicted type, probability]]")
+
+
 class Prediction(models.Model):
     """The models' current proposal for an entity. It is never an answer or a verdict."""
 
@@ -49,6 +66,18 @@ class Prediction(models.Model):
         default=dict,
         help_text="A homograph's post keys: `challengers`, `new_sense` and `old_sense`; and their `fingerprint`.",
     )
+
+
+class PastPrediction(models.Model):
+    """What an earlier version said of an audit entity, so that all versions can be scored on the same entities."""
+
+    entity = models.ForeignKey(Entity, models.CASCADE, related_name="+", db_index=False)
+    number = models.PositiveIntegerField(help_text="The version's; 0 is the cold start.")
+    emerging_score = models.FloatField()
+    types = models.JSONField(help_text="The best one alone.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["entity", "number"], name="one_past_prediction")]
 
 
 class Supervision(models.Model):

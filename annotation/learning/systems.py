@@ -1,5 +1,6 @@
 """Loading and storing the models. Only workers and commands import this, since it brings in torch."""
 
+import os
 import shutil
 import tempfile
 import zipfile
@@ -15,6 +16,8 @@ from annotation.learning.models import ModelVersion
 from annotation.projects.models import Project
 from modeling.data import ModelUnavailableError
 from modeling.system import System
+
+os.environ.setdefault("FIRSTDAY_ENCODINGS", str(settings.HOME / "encodings"))
 
 
 def system_for(project: Project, version: ModelVersion | None) -> System:

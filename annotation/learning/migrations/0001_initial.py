@@ -7,13 +7,44 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("corpus", "0001_initial"),
+        ("corpus", "0002_traces"),
         ("jobs", "0001_initial"),
         ("labeling", "0001_initial"),
         ("projects", "0001_initial"),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="ModelVersion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                (
+                    "family",
+                    models.CharField(
+                        choices=[("default", "Firstday's models"), ("paper", "Akasaki et al. (2021)")], max_length=20
+                    ),
+                ),
+                ("seed", models.PositiveIntegerField()),
+                ("archive", models.FileField(help_text="A zip of safetensors and JSON files.", upload_to="models")),
+                ("data", models.JSONField(help_text="What it was trained on.")),
+                ("scores", models.JSONField()),
+                ("active", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "job",
+                    models.OneToOneField(
+                        blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, to="jobs.job"
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="versions", to="projects.project"
+                    ),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="Supervision",
             fields=[
@@ -137,32 +168,35 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="ModelVersion",
+            name="Validation",
+            fields=[
+                (
+                    "version",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="learning.modelversion",
+                    ),
+                ),
+                ("cases", models.JSONField(help_text="[[name, label, predicted type, probability]]")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PastPrediction",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("number", models.PositiveIntegerField()),
+                ("number", models.PositiveIntegerField(help_text="The version's; 0 is the cold start.")),
+                ("emerging_score", models.FloatField()),
+                ("types", models.JSONField(help_text="The best one alone.")),
                 (
-                    "family",
-                    models.CharField(
-                        choices=[("default", "Firstday's models"), ("paper", "Akasaki et al. (2021)")], max_length=20
-                    ),
-                ),
-                ("seed", models.PositiveIntegerField()),
-                ("archive", models.FileField(help_text="A zip of safetensors and JSON files.", upload_to="models")),
-                ("data", models.JSONField(help_text="What it was trained on.")),
-                ("scores", models.JSONField()),
-                ("active", models.BooleanField(default=False)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "job",
-                    models.OneToOneField(
-                        blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, to="jobs.job"
-                    ),
-                ),
-                (
-                    "project",
+                    "entity",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="versions", to="projects.project"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="corpus.entity",
                     ),
                 ),
             ],
@@ -223,5 +257,9 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 condition=models.Q(("active", True)), fields=("project",), name="one_active_version"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="pastprediction",
+            constraint=models.UniqueConstraint(fields=("entity", "number"), name="one_past_prediction"),
         ),
     ]

@@ -1,0 +1,1 @@
+"""Choosing what to ask next, and judging what the answers have bought."""

@@ -1,0 +1,63 @@
+"""The order in which to ask. A strategy gives each candidate a priority; `order` does the rest."""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from modeling.sampling.batches import spread
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A question that could be asked, with what a model says of it."""
+
+    guesses: Sequence[tuple[str, float]] = ()  # answers with their probabilities, best first; none without a model
+    emerging: float = 0.0
+    texts: Sequence[str] = ()  # its name and a post, by which near-duplicates are told
+    outdated: bool = False  # the guesses are an earlier model's
+
+    @property
+    def uncertainty(self) -> float:
+        """1 less the margin between the two likeliest answers (Scheffer et al. 2001)."""
+        first, second, *_ = *(probability for _, probability in self.guesses), 0.0, 0.0
+        return 1 - (first - second)
+
+
+# From the candidates, and how many verdicts each answer has so far, to their priorities. The highest goes first.
+Strategy = Callable[[Sequence[Candidate], Mapping[str, int]], Sequence[float]]
+
+
+def at_random(candidates: Sequence[Candidate], known: Mapping[str, int]) -> list[float]:
+    return [0.0] * len(candidates)
+
+
+def margin(candidates: Sequence[Candidate], known: Mapping[str, int]) -> list[float]:
+    return [candidate.uncertainty for candidate in candidates]
+
+
+def likeliest_emerging(candidates: Sequence[Candidate], known: Mapping[str, int]) -> list[float]:
+    return [candidate.emerging for candidate in candidates]
+
+
+def mixed(candidates: Sequence[Candidate], known: Mapping[str, int]) -> list[float]:
+    return margin(candidates, known)
+
+
+STRATEGIES: dict[str, Strategy] = {
+    "random": at_random,
+    "margin": margin,
+    "emerging": likeliest_emerging,
+    "mixed": mixed,
+}
+
+
+def order(strategy: str, candidates: Sequence[Candidate], known: Mapping[str, int], seed: int = 0) -> list[int]:
+    """Every index of `candidates` once: those that the newest model has read first, and ties at random."""
+    shuffled = random.Random(seed).sample(range(len(candidates)), len(candidates))
+    ranking = []
+    for outdated in (False, True):
+        read = [index for index in shuffled if candidates[index].guesses and candidates[index].outdated == outdated]
+        priorities = dict(zip(read, STRATEGIES[strategy]([candidates[index] for index in read], known), strict=True))
+        ranking += sorted(read, key=priorities.__getitem__, reverse=True)
+    ranking += [index for index in shuffled if not candidates[index].guesses]
+    return spread(ranking, [candidate.texts for candidate in candidates])
