@@ -1,8 +1,11 @@
 """Paging, the error shape and strict queries for the whole API."""
 
+from http import HTTPStatus
 from typing import Any
 
 from django.core.exceptions import ValidationError as ModelValidationError
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.pagination import CursorPagination
@@ -60,3 +63,23 @@ def read_body(request: Request, declared: type[serializers.Serializer], **option
     body = declared(data=request.data, **options)
     body.is_valid(raise_exception=True)
     return body.validated_data
+
+
+def describe_errors(result: dict[str, Any], **context: Any) -> dict[str, Any]:
+    """A drf-spectacular hook: any operation can fail, and always in the one shape."""
+    text = {"type": "string"}
+    fields = {"code": text, "message": text, "fields": {"type": "object"}}
+    result["components"]["schemas"]["Error"] = {"type": "object", "properties": fields, "required": ["code", "message"]}
+    content = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
+    for operations in result["paths"].values():
+        for operation in operations.values():
+            for status in (400, 401, 403, 404, 409, 415):
+                operation["responses"].setdefault(
+                    str(status), {"description": HTTPStatus(status).phrase, "content": content}
+                )
+    return result
+
+
+@csrf_exempt
+def unknown_route(request: HttpRequest) -> JsonResponse:
+    return JsonResponse({"code": "not_found", "message": "There is no such route. Routes end in a slash."}, status=404)

@@ -1,6 +1,6 @@
 from django.contrib import admin
 from django.contrib.auth.views import LoginView, LogoutView
-from django.urls import include, path
+from django.urls import include, path, re_path
 from django.views.i18n import JavaScriptCatalog, set_language
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
@@ -8,6 +8,7 @@ from annotation.labeling.views.campaigns import overview
 from annotation.projects import accounts
 from annotation.projects.api import Projects
 from annotation.radar.feed import feed
+from annotation.rest import unknown_route
 from webapp.health import healthz
 
 _APPS = ["projects", "jobs", "corpus", "entities", "labeling", "learning", "reports"]
@@ -19,6 +20,7 @@ project_api = [path("", include(f"annotation.{app}.api")) for app in [*_APPS, "e
 urlpatterns = [
     path("api/v1/projects/<slug:project>/", include((project_api, "api"))),
     path("api/v1/projects/", Projects.as_view()),
+    re_path("^api/v1/", unknown_route),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs/", SpectacularSwaggerSplitView.as_view(), name="api_docs"),
     path("p/<slug:project>/", include(project_pages)),

@@ -34,6 +34,8 @@ class EntityInput(serializers.ModelSerializer):
 class EntitySerializer(EntityInput):
     """Describes `Sheet.as_row`."""
 
+    description = serializers.CharField(allow_null=True)
+    type = serializers.CharField(allow_null=True, help_text="Curated, like `emerging` and `first_day`.")
     cutoff = serializers.DateField(allow_null=True)
     posts = serializers.IntegerField()
     discovered_on = serializers.DateField(allow_null=True, help_text="The day on which it came onto the radar.")

@@ -33,7 +33,7 @@ class JobDetail(ProjectAPIView):
     def get(self, request: Request, job: int) -> Response:
         return self.one(get_object_or_404(self.project.jobs, pk=job))
 
-    @extend_schema(responses=JobSerializer)
+    @extend_schema(responses={200: JobSerializer})
     def delete(self, request: Request, job: int) -> Response:
         """Cancel the job, unless it has ended."""
         target = get_object_or_404(self.project.jobs, pk=job)

@@ -36,7 +36,8 @@ def reveal(user: User, item: Item) -> None:
     )
     if assignment.standing == Standing.UNDONE:
         assignment.standing = Standing.RECUSED
-    assignment.informed = True
+    # Someone who works alone sees nothing here but their own answer.
+    assignment.informed |= not (assignment.independent_id and item.campaign.overlap == 1 and not item.gold)
     assignment.save()
     item.leases.filter(user=user).delete()
 

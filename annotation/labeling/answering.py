@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation.errors import ConflictError, RefusalError
@@ -27,6 +28,7 @@ from annotation.labeling.queue import lease_end, rewind
 from annotation.labeling.verdicts import settle
 from annotation.projects.models import User
 
+SLIP = timedelta(minutes=2)
 _STANDINGS = {Move.ANSWER: Standing.COUNTED, Move.SKIP: Standing.SKIPPED, Move.UNDO: Standing.UNDONE}
 
 
@@ -47,7 +49,7 @@ class Submission:
 
 
 @transaction.atomic
-def submit(user: User, campaign: Campaign, submission: Submission) -> dict[str, Any]:
+def submit(user: User, campaign: Campaign, submission: Submission, *, reviewer: bool = False) -> dict[str, Any]:
     """Store one revision and return its receipt. Sending the same key again gives the same receipt."""
     campaign.lock()
     item = campaign.items.filter(pk=submission.item, shown__isnull=False).first()
@@ -63,6 +65,9 @@ def submit(user: User, campaign: Campaign, submission: Submission) -> dict[str, 
     if submission.revision != (assignment.latest.revision if assignment.latest else 0):
         raise ConflictError(_("You have answered this item in another tab or window since it was loaded."), "stale")
     answer = _compose(user, item, submission)
+    # Reports and exports show a reviewer the others' answers, so theirs is independent only while a slip is fresh.
+    if reviewer and assignment.independent and item.answer_count > 1:
+        assignment.informed |= timezone.now() - assignment.independent.created_at > SLIP
     recalled = item.second_round and assignment.informed and assignment.independent_id is not None
     closed_to_them = campaign.state == CampaignState.CLOSED or item.basis == Basis.RULING or assignment.informed
     has_place = item.open or assignment.independent_id is not None

@@ -61,6 +61,7 @@ class Projects(GenericAPIView):
         page = self.paginate_queryset(projects_of(user_of(request)))
         return self.get_paginated_response(ProjectSerializer(page, many=True).data)
 
+    @extend_schema(responses={201: ProjectSerializer})
     def post(self, request: Request) -> Response:
         if not may_create_projects(user_of(request)):
             raise PermissionDenied
@@ -104,6 +105,7 @@ class MemberDetail(ProjectAPIView):
 class Invitations(ProjectAPIView):
     serializer_class = InvitationSerializer
 
+    @extend_schema(responses={201: InvitationSerializer})
     def post(self, request: Request) -> Response:
         """The link works once, for seven days, and cannot be read again."""
         values = {"role": Role.ANNOTATOR, "note": ""} | read_body(request, InvitationSerializer)

@@ -33,22 +33,29 @@ class Answers:
     version: Codes
     # Per item:
     audit: Mask
+    picked: Mask  # placed by a strategy, so not comparable with the audit
     proposal: np.ndarray  # the model's best label, or ""
 
     @classmethod
     def of(cls, campaign: Campaign) -> "Answers":
-        columns = counted(campaign).values_list(
-            "item",
-            "user",
-            "independent__label",
-            "independent__guideline_version",
-            Coalesce("independent__seconds", _UNTIMED),
-            Left(Cast("independent__created_at", CharField()), 10),
+        columns = (
+            counted(campaign)
+            .filter(tiebreak=False)
+            .values_list(
+                "item",
+                "user",
+                "independent__label",
+                "independent__guideline_version",
+                Coalesce("independent__seconds", _UNTIMED),
+                Left(Cast("independent__created_at", CharField()), 10),
+            )
         )
         rows = _fetch(columns, item="i8", user="i8", label="O", version="i8", seconds="f8", day="M8[D]")
         # Items are read second, so that an item which is added and answered meanwhile is known.
-        regular = campaign.items.filter(purpose=Purpose.REGULAR).values_list("pk", "entity", "audit", "model_label")
-        items = _fetch(regular, key="i8", entity="i8", audit="?", proposal="O")
+        regular = campaign.items.filter(purpose=Purpose.REGULAR).values_list(
+            "pk", "entity", "audit", "picked", "model_label"
+        )
+        items = _fetch(regular, key="i8", entity="i8", audit="?", picked="?", proposal="O")
         items = items[np.argsort(items["key"])]
         rows = rows[np.isin(rows["item"], items["key"])]
 
@@ -61,7 +68,7 @@ class Answers:
         names = items["key"].tolist(), users.tolist(), sorted_labels.tolist()
         ratings = Ratings(item, annotator, rank[label], *names, cluster, keep_lone_answers=False)
         seconds = np.where(rows["seconds"] == _UNTIMED, np.nan, rows["seconds"])
-        return cls(ratings, seconds, rows["day"], rows["version"], items["audit"], items["proposal"])
+        return cls(ratings, seconds, rows["day"], rows["version"], items["audit"], items["picked"], items["proposal"])
 
     def on(self, items: Mask) -> Ratings:
         return self.ratings.where(items[self.ratings.item])

@@ -59,6 +59,7 @@ class ReportSerializer(serializers.Serializer):
     audit = serializers.DictField(help_text="The four coefficients on the blind items alone.")
     assisted = serializers.DictField()
     sway = serializers.DictField(child=EstimateSerializer(), help_text="Assisted minus audit.")
+    picked_items = serializers.IntegerField(help_text="Assisted items that a model chose, which `sway` leaves out.")
     periods = _rows("Kappa over time.")
     guidelines = _rows("Kappa by guideline version.")
 

@@ -35,6 +35,7 @@ def build_report(campaign: Campaign) -> dict[str, Any]:
             standing.value: sum(count for (_, own), count in uncounted.items() if own == standing)
             for standing in (Standing.LATE, Standing.SKIPPED, Standing.UNDONE)
         },
+        "tiebreak": counted(campaign).filter(tiebreak=True).count() if campaign.adaptive else 0,
         "revised": sum(count for (_, standing), count in uncounted.items() if standing == Standing.COUNTED),
     }
     return {

@@ -27,6 +27,7 @@ class SelectionForm(forms.Form):
     without = forms.TypedChoiceField(coerce=int, required=False)
     arm = forms.ChoiceField(choices=ARMS, required=False)
     proposed = forms.BooleanField(required=False)
+    unpicked = forms.BooleanField(required=False)
     since = DayField(required=False)
     until = DayField(required=False)
     guideline = count_field("", required=False)
@@ -63,6 +64,7 @@ class SelectionForm(forms.Form):
             "without": lambda user: _("Two or more answers without %s") % self.names[user],
             "arm": ARMS.get,
             "proposed": lambda _on: _("The model had a proposal"),
+            "unpicked": lambda _on: _("Drawn at random"),
             "since": lambda day: _("Last answered on or after %s") % day,
             "until": lambda day: _("Last answered on or before %s") % day,
             "guideline": guideline_text,

@@ -33,6 +33,10 @@ def _data(report: Report) -> Iterator[str]:
         )
         % shown
     )
+    if report["answers_left_out"]["tiebreak"]:
+        yield (
+            _("Answers asked for only because the first two people differed (%(tiebreak)s) were left out too.") % shown
+        )
     if any(person["simulated"] and person["answers"] for person in report["annotators"]):
         yield _("Some of the annotators are simulated.")
 
@@ -62,6 +66,9 @@ def _kind(report: Report) -> Iterator[str]:
         KindName.EMERGING: _("Labels are binary: an entity is emerging if the annotator marked at least one post."),
         KindName.POST: _("Labels are binary: each item asks whether one post is an emerging context."),
         KindName.TYPE: _("Labels are fine types; the coarse figures first map each answer to its coarse type."),
+        KindName.NOTABILITY: _(
+            "Labels are notable, not notable, or a knowledge-base title, as given in the first round."
+        ),
         KindName.FIRST_DAY: _(
             "Labels are exact days or “never”. Chance agreement on a day is near zero, so kappa is close to raw "
             "agreement unless “never” is common. Distances are taken between every two days given to the same item, "
@@ -78,6 +85,9 @@ def _groups(report: Report) -> Iterator[str]:
     if assisted:
         text = _("Assisted items (%s) showed a model's ranking and suggestions where it had any.")
         yield text % f"{assisted:,}"
+    if report["picked_items"]:
+        text = _("A model chose %s of them; these are left out when assisted items are compared with audit items.")
+        yield text % f"{report['picked_items']:,}"
     if audit and assisted:
         yield _("Overall figures pool both groups. Differences between the groups have Newcombe's interval.")
     yield _(

@@ -80,10 +80,10 @@ class Page:
 
     def sway(self) -> dict[str, Any]:
         gaps = self.report["sway"]
-        matches = Row("", gaps["matches_model"], self.link(proposed=1), "points")
+        matches = Row("", gaps["matches_model"], self.link(proposed=1, unpicked=1), "points")
         return {
             "matches": matches,
-            "kappa": Row("", gaps["fleiss_kappa"], self.link(), "gap"),
+            "kappa": Row("", gaps["fleiss_kappa"], self.link(unpicked=1), "gap"),
             "clear": matches.value and matches.estimate["low"] > 0,
         }
 

@@ -18,6 +18,7 @@ _LEFT_OUT = {
     "skipped": Q(assignments__standing=Standing.SKIPPED),
     "undone": Q(assignments__standing__in=[Standing.UNDONE, Standing.RECUSED], assignments__latest__isnull=False),
     "revised": Q(assignments__latest__gt=F("assignments__independent")),
+    "tiebreak": Q(assignments__tiebreak=True, assignments__independent__isnull=False),
     "practice": Q(purpose=Purpose.PRACTICE, assignments__independent__isnull=False),
     "check": Q(purpose=Purpose.CHECK, assignments__independent__isnull=False),
 }
@@ -67,6 +68,8 @@ def _conditions(campaign: Campaign, answers: Answers, wanted: dict[str, Any]) ->
         yield answers.per_item - given(ratings.annotator, ratings.annotators, wanted["without"]) > 1
     if "arm" in wanted:
         yield answers.audit == (wanted["arm"] == "audit")
+    if "unpicked" in wanted:
+        yield ~answers.picked
     if "proposed" in wanted:
         yield answers.proposal != ""
     if "since" in wanted:

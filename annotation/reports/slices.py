@@ -6,7 +6,7 @@ import numpy as np
 
 from annotation.reports.answers import MIXED_VERSIONS, Answers
 from modeling.agreement.coefficients import Agreement
-from modeling.agreement.estimate import answer_share, difference
+from modeling.agreement.estimate import Estimate, answer_share, difference
 from modeling.agreement.ratings import Floats, Mask
 from modeling.agreement.summary import as_dicts
 
@@ -28,19 +28,25 @@ def timing(seconds: Floats) -> dict[str, Any] | None:
     return {"median": median, "first_quartile": first, "third_quartile": third, "answers": len(timed)}
 
 
+def _group(answers: Answers, items: Mask) -> dict[str, Estimate]:
+    proposed = (items & (answers.proposal != ""))[answers.ratings.item]
+    matches = answer_share(answers.ratings.where(proposed), answers.matches_proposal[proposed])
+    return Agreement(answers.on(items)).coefficients() | {"matches_model": matches}
+
+
 def by_assistance(answers: Answers) -> dict[str, Any]:
-    """Audit items hide the model's proposal, so the gap in how often answers match it is the effect of showing it."""
-    arms, kappas, matches = {}, [], []
-    has_proposal = (answers.proposal != "")[answers.ratings.item]
-    for name, items in (("assisted", ~answers.audit), ("audit", answers.audit)):
-        inside = items[answers.ratings.item]
-        figures = Agreement(answers.on(items)).coefficients()
-        proposed = inside & has_proposal
-        figures["matches_model"] = answer_share(answers.ratings.where(proposed), answers.matches_proposal[proposed])
-        arms[name] = as_dicts(figures) | {"seconds": timing(answers.seconds[inside])}
-        kappas.append(figures["fleiss_kappa"])
-        matches.append(figures["matches_model"])
-    return arms | {"sway": as_dicts({"matches_model": difference(*matches), "fleiss_kappa": difference(*kappas)})}
+    """Audit items hide the model's proposal, so the gap in how often answers match it is the effect of showing it.
+
+    Only the assisted items that are as random as the audit ones enter that gap.
+    """
+    groups = {"assisted": ~answers.audit, "audit": answers.audit}
+    figures = {name: _group(answers, items) for name, items in groups.items()}
+    comparable = _group(answers, ~answers.audit & ~answers.picked) if answers.picked.any() else figures["assisted"]
+    sway = {name: difference(comparable[name], figures["audit"][name]) for name in ("matches_model", "fleiss_kappa")}
+    return {
+        name: as_dicts(figures[name]) | {"seconds": timing(answers.seconds[items[answers.ratings.item]])}
+        for name, items in groups.items()
+    } | {"sway": as_dicts(sway), "picked_items": int(np.count_nonzero(answers.picked & (answers.per_item > 1)))}
 
 
 def by_period(answers: Answers) -> list[dict[str, Any]]:

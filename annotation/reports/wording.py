@@ -41,6 +41,7 @@ LEFT_OUT = {
     "check": _("Answers to hidden checks"),
     "late": _("Too late to count"),
     "revised": _("Revised after feedback, a ruling or closing"),
+    "tiebreak": _("Asked for only because two people differed"),
     "skipped": _("Skipped"),
     "undone": _("Undone"),
 }

@@ -53,6 +53,6 @@ def test_when_a_model_cannot_be_loaded_the_page_says_so(instance, new_page):
     page = sign_up(new_page(), instance.first_link, "lead")
     page.get_by_text("A model could not be downloaded").wait_for(timeout=120_000)
     page.get_by_role("link", name="Start labelling").first.click()
-    page.get_by_text("date order").last.wait_for()
+    page.locator("#badges").get_by_text("date order").wait_for()
     page.locator("#item").press("n")
     page.get_by_text("Your answers: 1").wait_for()

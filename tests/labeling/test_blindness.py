@@ -1,3 +1,7 @@
+from datetime import timedelta
+
+from django.utils import timezone
+
 from annotation.discovery.models import Discovery
 from annotation.labeling.models import Answer
 from tests.support.predictions import store_prediction
@@ -71,3 +75,14 @@ def test_undeclared_and_hidden_filters_are_refused(study):
     for path in ("members/", "events/", "posts/", "radar/", "campaigns/", f"campaigns/{campaign.pk}/items/"):
         study.admin.api("GET", f"{path}?user__password__startswith=a", status=400)
     assert "Zorvath" not in study.ann.get("/p/study/entities/?sort=score").text
+
+
+def test_a_reviewer_can_mend_a_slip_but_not_revise_later_unless_they_work_alone(study):
+    team, solo = study.campaign(entities=1, overlap=2), study.campaign(entities=0, preset="solo")
+    study.ann.answer_all(team, "emerging")
+    (shared,), (own,) = (study.judge.answer_all(campaign, "not_emerging") for campaign in (team, solo))
+    assert not study.judge.answer(team, shared, "not_emerging", revision=1)["late"]
+    Answer.objects.update(created_at=timezone.now() - timedelta(hours=1))
+    study.judge.get(f"/p/study/items/{own['id']}/")
+    assert study.judge.answer(team, shared, "emerging", revision=2)["late"]
+    assert not study.judge.answer(solo, own, "emerging", revision=1)["late"]

@@ -2,8 +2,7 @@ import pytest
 from django.apps import apps
 from django.test import Client
 
-from annotation.projects.invitations import invite
-from tests.support.routes import fill, parameters, project_routes
+from tests.support.routes import fill, ids_of, parameters, project_routes
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 # All that an annotator may reach. Anything else must refuse them.
@@ -31,21 +30,6 @@ WRITABLE = {
     "radar/filters/<int:saved>/",
     "radar/filters/<int:saved>/delete/",
 }
-
-
-def ids_of(study):
-    campaign = study.campaign(entities=1)
-    (item,) = study.ann.answer_all(campaign, "emerging")
-    invite(study.admin.member, "annotator")
-    return {
-        "campaign": campaign.pk,
-        "item": item["id"],
-        "entity": study.project.entities.get().pk,
-        "teammate": study.ann.member.pk,
-        "invitation": study.project.invitations.get().pk,
-        "job": study.project.jobs.first().pk,
-        "saved": study.admin.api("POST", "radar/filters/", {"name": "Mine", "query": ""})["id"],
-    }
 
 
 def everything():

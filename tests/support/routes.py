@@ -17,6 +17,22 @@ def project_routes():
     return ["/" + route for route in _walk(get_resolver().url_patterns) if "<slug:project>" in route]
 
 
+def ids_of(study):
+    """Something real for each of the commonest route parameters."""
+    campaign = study.campaign(entities=1)
+    (item,) = study.ann.answer_all(campaign, "emerging")
+    study.admin.api("POST", "invitations/", {})
+    return {
+        "campaign": campaign.pk,
+        "item": item["id"],
+        "entity": study.project.entities.get().pk,
+        "teammate": study.ann.member.pk,
+        "invitation": study.project.invitations.get().pk,
+        "job": study.project.jobs.first().pk,
+        "saved": study.admin.api("POST", "radar/filters/", {"name": "Mine", "query": ""})["id"],
+    }
+
+
 def parameters(route):
     return re.findall(r"<(?:\w+:)?(\w+)>", route)
 

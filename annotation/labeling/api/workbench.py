@@ -33,6 +33,9 @@ class WorkbenchView(CampaignView):
             raise Http404
         return item
 
+    def submit(self, campaign: Campaign, values: dict[str, Any]) -> dict[str, Any]:
+        return submit(self.member.user, campaign, Submission(**values), reviewer=self.member.is_reviewer)
+
     def present(self, items: list[Item]) -> list[dict[str, Any]]:
         assignments = self.member.user.assignments.filter(item__in=items).select_related("latest")
         own = {assignment.item_id: assignment for assignment in assignments}
@@ -68,7 +71,7 @@ class Queue(WorkbenchView):
         try:
             if not submission.is_valid():
                 raise RefusalError(" ".join(f"{field}: {errors}" for field, errors in submission.errors.items()))
-            return submit(self.member.user, campaign, Submission(**submission.validated_data))
+            return self.submit(campaign, submission.validated_data)
         except RefusalError as refusal:
             error = {"code": refusal.code, "message": str(refusal)}
             return {"key": answer.get("key"), "item": answer.get("item"), "error": error}
@@ -94,9 +97,7 @@ class OwnAnswers(WorkbenchView):
     def post(self, request: Request, campaign: int) -> Response:
         """Answer, skip or undo. Each adds a revision."""
         found = self.campaign(campaign)
-        return Response(
-            submit(self.member.user, found, Submission(**read_body(request, messages.SubmissionSerializer)))
-        )
+        return Response(self.submit(found, read_body(request, messages.SubmissionSerializer)))
 
 
 class OwnItem(WorkbenchView):
