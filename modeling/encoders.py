@@ -24,6 +24,7 @@ DEFAULT_MODELS = {
 }
 MAX_TOKENS = 96
 _BATCH_TOKENS = 1024
+_LENGTH_STEP = 4
 _MODEL_FILES = [
     "config.json",
     "model*.safetensors*",
@@ -74,16 +75,17 @@ def load_pretrained(name: str, architecture: Any = AutoModel) -> tuple[Any, Any]
         ) from error
 
 
-def equal_length_batches(token_ids: Sequence[Sequence[int]]) -> Iterator[tuple[list[int], Tensor]]:
-    """Batches of (indexes, token ids). Without padding, no text changes the result for another."""
+def _batches(token_ids: Sequence[list[int]], padding: int) -> Iterator[tuple[list[int], Tensor]]:
+    """Batches of (indexes, token ids). A text's padding depends on its own length, so no other text changes it."""
     by_length: dict[int, list[int]] = {}
     for index, ids in enumerate(token_ids):
-        by_length.setdefault(len(ids), []).append(index)
+        by_length.setdefault(len(ids) + -len(ids) % _LENGTH_STEP, []).append(index)
     for length, indexes in by_length.items():
-        size = max(1, _BATCH_TOKENS // length)
+        size = _BATCH_TOKENS // length
         for start in range(0, len(indexes), size):
             batch = indexes[start : start + size]
-            yield batch, torch.tensor([token_ids[index] for index in batch], device=device())
+            rows = [token_ids[index] + [padding] * (length - len(token_ids[index])) for index in batch]
+            yield batch, torch.tensor(rows, device=device())
 
 
 class RowCache(Generic[Key]):
@@ -122,8 +124,10 @@ class SentenceEncoder:
     def _encode(self, texts: list[str]) -> Tensor:
         vectors = torch.empty(len(texts), self.width)
         token_ids = self.tokenizer(texts, truncation=True, max_length=MAX_TOKENS)["input_ids"]
-        for indexes, batch in equal_length_batches(token_ids):
-            vectors[indexes] = self.model(input_ids=batch).last_hidden_state.float().mean(1).cpu()
+        for indexes, batch in _batches(token_ids, self.tokenizer.pad_token_id):
+            real = batch != self.tokenizer.pad_token_id
+            states = self.model(input_ids=batch, attention_mask=real).last_hidden_state
+            vectors[indexes] = (states.float() * real[..., None]).sum(1).cpu()
         return torch.nn.functional.normalize(vectors)
 
 

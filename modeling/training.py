@@ -11,6 +11,7 @@ from statistics import fmean
 from modeling.data import EntityType, Example, Homograph, Progress, no_progress
 from modeling.evaluation import Scores, evaluate
 from modeling.interfaces import Selector
+from modeling.paper.contexts import emerging_contexts
 from modeling.paper.learning import share_of
 from modeling.paper.selector import GruSelector
 from modeling.paper.typer import ModularTyper
@@ -45,7 +46,8 @@ def train(
 ) -> Trained:
     """Validate on the latest examples, then fit on all. `current` is None for the cold system."""
     names = {entity_type.name for entity_type in types}
-    examples = sorted((_prepared(example, names) for example in examples), key=_time_order)
+    examples = [example if example.type in names else replace(example, type=None) for example in examples]
+    examples = sorted(filter(_teaches, examples), key=_time_order)
     current = current or System.cold(language)
     recipe = _Recipe(language, family, types, seed, vectors)
     early, late = _split(examples)
@@ -68,6 +70,8 @@ def train(
         reason = "nothing_to_learn"
     elif system.history.fingerprint == current.history.fingerprint:
         reason = "no_new_data"
+    elif isinstance(system.typer, ModularTyper) and not scores["typing"]:
+        reason = "too_few_to_validate"
     else:
         reason = _verdict(scores, previous, len(late))
     # The default models start from their cold start and move only as far as the data warrants. The paper's do not.
@@ -86,30 +90,25 @@ class _Recipe:
     def fit(self, examples: Sequence[Example], progress: Progress, selector: Selector | None = None) -> System:
         """With the `selector` of an earlier fit, the other parts read the same posts again and find them cached."""
         system = System.cold(self.language, self.family)
-        typed = [example for example in examples if example.type]
         if self.family == "paper" and _teaches_selector(examples):
             system.selector = GruSelector(self.language, self.vectors)
-        if self.family == "paper" and any(label for example in typed for label in _usable_posts(example)):
+        if self.family == "paper" and any(example.type and emerging_contexts(example) for example in examples):
             system.typer = ModularTyper(self.language, self.vectors)
-        system.selector.fit(examples, seed=self.seed, progress=share_of(progress, 0.0, 0.15))
+        # Prevalent posts make a name's early posts distant examples, whatever else is known about it.
+        contexts = [replace(example, distant=True) if example.prevalent else example for example in examples]
+        system.selector.fit(contexts, seed=self.seed, progress=share_of(progress, 0.0, 0.15))
         scores = (selector or system.selector).score([example.bag for example in examples])
         system.typer.fit(examples, scores, self.types, seed=self.seed, progress=share_of(progress, 0.15, 0.8))
         system.detector.fit(examples, scores, seed=self.seed, progress=share_of(progress, 0.8, 1.0))
         return system
 
 
-def _usable_posts(example: Example) -> list[bool]:
-    return [example.marks.get(index, True) for index in range(len(example.bag.posts))]
-
-
-def _prepared(example: Example, type_names: set[str]) -> Example:
-    known_type = example.type if example.type in type_names else None
-    example = replace(example, type=known_type)
-    return example if _is_labelled(example) or not example.prevalent else replace(example, distant=True)
-
-
 def _is_labelled(example: Example) -> bool:
     return bool(example.type or example.marks) or example.emerging is not None
+
+
+def _teaches(example: Example) -> bool:
+    return _is_labelled(example) or example.distant or bool(example.prevalent)
 
 
 def _teaches_selector(examples: Sequence[Example]) -> bool:
@@ -122,10 +121,9 @@ def _time_order(example: Example) -> tuple[date, bytes]:
 
 
 def _split(examples: Sequence[Example]) -> tuple[Sequence[Example], Sequence[Example]]:
-    """Set aside the latest of the best examples there are: people's labels, else any that teach something."""
+    """Set aside the latest of the best examples there are: people's labels, else any."""
     by_people = [index for index, example in enumerate(examples) if _is_labelled(example) and not example.distant]
-    useful = [index for index, example in enumerate(examples) if _is_labelled(example) or example.distant]
-    for pool in by_people, useful:
+    for pool in by_people, range(len(examples)):
         if (size := int(len(pool) * VALIDATION_SHARE)) >= MIN_VALIDATION:
             return examples[: pool[-size]], [examples[index] for index in pool[-size:]]
     return examples, []
@@ -139,7 +137,7 @@ def _fair_rival(
     if not any(fold(example.bag.name) in seen for example in late):
         return current
     known = [
-        example if name in labelled else _prepared(Example(example.bag, example.prevalent), set())
+        example if name in labelled else Example(example.bag, example.prevalent, distant=example.distant)
         for example in early
         if (name := fold(example.bag.name)) in seen
     ]
@@ -147,7 +145,6 @@ def _fair_rival(
 
 
 def _history(examples: Sequence[Example], homographs: Sequence[Homograph], family: str) -> History:
-    used = [example for example in examples if _is_labelled(example) or example.distant]
     lessons = [
         (
             example.bag.name,
@@ -157,12 +154,12 @@ def _history(examples: Sequence[Example], homographs: Sequence[Homograph], famil
             example.type,
             sorted(example.marks.items()),
         )
-        for example in used
+        for example in examples
     ]
     days = sorted((homograph.name, str(homograph.first_day)) for homograph in homographs)
     return History(
-        seen=sorted({fold(example.bag.name) for example in used}),
-        labelled=sorted({fold(example.bag.name) for example in used if _is_labelled(example)}),
+        seen=sorted({fold(example.bag.name) for example in examples}),
+        labelled=sorted({fold(example.bag.name) for example in examples if _is_labelled(example)}),
         fingerprint=hashlib.sha256(ascii((family, lessons, days)).encode()).hexdigest(),
     )
 

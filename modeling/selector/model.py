@@ -4,6 +4,7 @@ import math
 import zlib
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -14,7 +15,6 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from modeling.data import Bag, Example, Progress, no_progress
 from modeling.emergence.fitting import load_model, minimise, save_model
 from modeling.emergence.wording import check_language
-from modeling.encoders import sentence_encoder
 from modeling.selector.labels import labelled_posts
 from modeling.selector.senses import new_sense_odds
 from modeling.selector.words import masked_words, word_vectors
@@ -25,8 +25,8 @@ _BUCKETS = 2**18
 _REMEMBERED_WORDS = 200_000
 _COLD_BIAS = -0.5
 # How far training may move a word's own weight, and each weight of the word vectors, as standard deviations.
-_WORD_SPREAD = 0.3
-_VECTOR_SPREAD = 0.5
+_WORD_SPREAD = 0.35
+_VECTOR_SPREAD = 0.35
 _MARKED_WEIGHT = 3.0
 _INPUTS = ("words", "vectors")
 
@@ -43,7 +43,7 @@ class WordSelector:
 
     def score(self, bags: Sequence[Bag]) -> list[list[float]]:
         texts = [[masked_words(post.text, bag.names) for post in bag.posts] for bag in bags]
-        odds_of = self._odds_of({word for posts in texts for words in posts for word in words}).__getitem__
+        odds_of = self._odds_of(set().union(*chain(*texts))).__getitem__
         bias = float(self._learned.get("bias", _COLD_BIAS))
         scores = []
         for bag, posts in zip(bags, texts, strict=True):
@@ -54,11 +54,11 @@ class WordSelector:
     def _odds_of(self, words: set[str]) -> dict[str, float]:
         if len(self._word_odds) > _REMEMBERED_WORDS:
             self._word_odds = {}
-        if new := [word for word in words if word not in self._word_odds]:
+        if new := list(words - self._word_odds.keys()):
             odds = self._cold_odds(new)
             if self._learned:
-                vectors = word_vectors(sentence_encoder())(new)
-                odds += self._learned["words"][_buckets(new)] + (vectors * self._learned["direction"]).sum(1)
+                vectors = word_vectors(new)
+                odds += self._learned["words"][_buckets(new)] + vectors.mul_(self._learned["direction"]).sum(1)
             self._word_odds.update(zip(new, odds.tolist(), strict=True))
         return self._word_odds
 
@@ -78,7 +78,7 @@ class WordSelector:
         columns = {word: column for column, word in enumerate(words)}
         rows, scales = torch.tensor([(row, _scale(text)) for row, text in enumerate(texts) for _ in text]).double().T
         rows, occurrences = rows.long(), torch.tensor([columns[word] for text in texts for word in text])
-        cold, vectors = self._cold_odds(words), word_vectors(sentence_encoder())(words)
+        cold, vectors = self._cold_odds(words), word_vectors(words)
         sizes = [len(words), vectors.shape[1], 1]
 
         def loss(change: Tensor) -> Tensor:

@@ -5,13 +5,13 @@ from functools import cache, lru_cache
 
 import torch
 from torch import Tensor
-from torch.nn.functional import normalize
 
-from modeling.encoders import RowCache, SentenceEncoder
+from modeling.encoders import SentenceEncoder, sentence_encoder
 from modeling.text import fold
 
 MASK = "§"
 _MAX_CHARACTERS = 600
+_MIN_STEM, _MAX_STEM = 3, 16
 _NOISE = re.compile(r"^(?:rt @\w+:? ?)+|https?://\S+")
 # Japanese has no spaces: a run of kana stands for a word, and so does each pair of kanji.
 _WORD = re.compile(r"[a-z0-9]+|[ァ-ー]+|[ぁ-ゖ]+|[一-龥]{1,2}|[^\W\d_ぁ-ー一-龥]+|\S")
@@ -27,9 +27,13 @@ def _name_pattern(names: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile("|".join(patterns) or "(?!)")
 
 
+def _without_noise(folded: str) -> str:
+    return _NOISE.sub("", folded) if "@" in folded or "://" in folded else folded
+
+
 def masked_text(text: str, names: tuple[str, ...]) -> str:
     """`text` folded, without links, and with `MASK` for each name."""
-    return _name_pattern(names).sub(MASK, _NOISE.sub("", fold(text[:_MAX_CHARACTERS])))
+    return _name_pattern(names).sub(MASK, _without_noise(fold(text[:_MAX_CHARACTERS])))
 
 
 def masked_words(text: str, names: tuple[str, ...]) -> list[str]:
@@ -44,16 +48,23 @@ def masked_words(text: str, names: tuple[str, ...]) -> list[str]:
 
 
 @cache
-def word_vectors(encoder: SentenceEncoder) -> RowCache[str]:
-    """A word's vector is the mean input embedding of its pieces, so no transformer layer runs."""
+def _stems(encoder: SentenceEncoder) -> tuple[dict[str, int], Tensor, Tensor]:
+    # Sorted so that a piece that starts a word, marked ▁, wins over the same letters inside a word.
+    pieces = sorted(encoder.tokenizer.get_vocab().items(), key=lambda item: item[0].startswith("▁"))
     table = encoder.model.get_input_embeddings().weight.cpu()
-    centre = table[::16].float().mean(0)
+    rows = {stem: row for piece, row in pieces if (stem := piece.removeprefix("▁")).isalpha()}
+    return rows, table, table[::16].float().mean(0)
 
-    def compute(words: list[str]) -> Tensor:
-        pieces = encoder.tokenizer(words, add_special_tokens=False)["input_ids"]
-        owners = torch.tensor([owner for owner, ids in enumerate(pieces) for _ in ids], dtype=torch.long)
-        embeddings = table[[piece for ids in pieces for piece in ids]].float() - centre
-        vectors = torch.zeros(len(words), encoder.width).index_add(0, owners, embeddings)
-        return normalize(vectors) * torch.tensor([word.isalpha() for word in words])[:, None]
 
-    return RowCache(compute, encoder.width, size=100_000)
+def word_vectors(words: list[str]) -> Tensor:
+    """The encoder's input embedding of each word's longest known beginning, or zeros. No transformer layer runs."""
+    rows, table, centre = _stems(sentence_encoder())
+    found = []
+    for word in words:
+        stem = word[:_MAX_STEM]
+        while len(stem) > _MIN_STEM and stem not in rows:
+            stem = stem[:-1]
+        found.append(rows.get(stem, -1))
+    indexes = torch.tensor(found)
+    vectors = table[indexes].float().sub_(centre)
+    return vectors.mul_((indexes[:, None] >= 0) / vectors.norm(dim=1, keepdim=True))

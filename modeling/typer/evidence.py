@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -11,15 +11,17 @@ from torch import Tensor
 
 from modeling.data import Bag
 from modeling.duplicates import group_duplicates
+from modeling.emergence.wording import read_usage
 from modeling.encoders import sentence_encoder
 from modeling.selector.words import MASK, masked_text, masked_words
 from modeling.text import fold
 from modeling.typer.cloze import Answer, cloze_model
 
-TOP_POSTS = 15
+TOP_POSTS = 12
 # How much say each block of `Evidence.features` has in the trained head.
 BLOCK_SHARES = (3, 1, 1, 1, 1, 1, 1, 1, 1)
 _BUCKETS = 2048
+_CHUNK = 64
 _MAX_CHARACTERS = 600
 _LINK = re.compile(r"https?://\S+")
 _QUERY = re.compile(r"^\w+://|[?#].*")
@@ -38,17 +40,38 @@ class Evidence:
     features: list[Tensor]  # blocks of input to the trained head
 
 
-def gather_evidence(bag: Bag, scores: Sequence[float], language: str, top_posts: int = TOP_POSTS) -> Evidence:
+def gather_evidence(
+    bags: Sequence[Bag], scores: Sequence[Sequence[float]], language: str, top_posts: int = TOP_POSTS
+) -> Iterator[Evidence]:
+    for start in range(0, len(bags), _CHUNK):
+        chunk = list(zip(bags[start : start + _CHUNK], scores[start : start + _CHUNK], strict=True))
+        chosen = [_best_posts(bag, row)[:top_posts] for bag, row in chunk]
+        # The detector encodes the same masked texts, so one of the two finds them cached.
+        texts = [
+            read_usage(bag.posts[index].text, bag.names).masked
+            for (bag, _), best in zip(chunk, chosen, strict=True)
+            for index in best
+        ]
+        vectors = sentence_encoder().encode(texts).split([len(best) for best in chosen])
+        for (bag, row), best, rows in zip(chunk, chosen, vectors, strict=True):
+            yield _evidence(bag, row, best, rows.clone(), language)
+
+
+def _best_posts(bag: Bag, scores: Sequence[float]) -> list[int]:
+    """The distinct posts, best first."""
     ranked = sorted(range(len(bag.posts)), key=lambda index: (scores[index], index), reverse=True)
-    groups = group_duplicates([bag.posts[index].text[:_MAX_CHARACTERS] for index in ranked])
-    chosen = [ranked[group[0]] for group in groups[:top_posts]]
+    return [
+        ranked[group[0]] for group in group_duplicates([bag.posts[index].text[:_MAX_CHARACTERS] for index in ranked])
+    ]
+
+
+def _evidence(bag: Bag, scores: Sequence[float], chosen: list[int], vectors: Tensor, language: str) -> Evidence:
     posts = [bag.posts[index] for index in chosen]
     weights = torch.tensor([scores[index] + 0.05 for index in chosen])
     weights /= weights.sum()
     plain = [_LINK.sub("", post.text[:_MAX_CHARACTERS]) for post in posts]
     links = [" ".join(word for url in post.urls for word in _link_words(url)) for post in posts]
     words = [word for post in posts for word in set(masked_words(post.text, bag.names))]
-    vectors = sentence_encoder().encode(plain)
     answer = cloze_model(language).ask(bag.name, plain)
     features = [
         answer.blanks.mean(0),

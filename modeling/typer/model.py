@@ -12,7 +12,7 @@ from modeling.emergence.fitting import load_model, save_model
 from modeling.emergence.wording import LANGUAGES, check_language
 from modeling.paper.learning import share_of
 from modeling.typer.cloze import cloze_model_name
-from modeling.typer.evidence import TOP_POSTS, Evidence, gather_evidence
+from modeling.typer.evidence import TOP_POSTS, gather_evidence
 from modeling.typer.head import Head, fit_head
 from modeling.typer.signals import COLD_WEIGHTS, type_signals
 
@@ -37,8 +37,7 @@ class ClozeTyper:
         head = self._head([types[column] for column in known]) if known else None
         typings = []
         # One bag at a time, so that not even rounding depends on the other bags.
-        for bag, post_scores in zip(bags, scores, strict=True):
-            evidence = self._evidence(bag, post_scores)
+        for evidence in gather_evidence(bags, scores, self.language, self.top_posts):
             pooled = signals.pooled(evidence)
             shares = (pooled @ signals.cold).double().softmax(0)
             if head:
@@ -48,9 +47,6 @@ class ClozeTyper:
             ranked = tuple(zip((types[column].name for column in order), shares[order].tolist(), strict=True))
             typings.append(Typing(ranked, signals.support(evidence, order[0])))
         return typings
-
-    def _evidence(self, bag: Bag, scores: Sequence[float]) -> Evidence:
-        return gather_evidence(bag, scores, self.language, self.top_posts)
 
     def _head(self, types: Sequence[EntityType]) -> Head:
         weights = torch.stack([self._learned[_TYPE_KEY + item.name] for item in types])
@@ -78,9 +74,9 @@ class ClozeTyper:
             return
         signals = type_signals(types, self.language)
         pooled, features = [], []
-        for done, index in enumerate(chosen):
+        bags, rows = [examples[index].bag for index in chosen], [scores[index] for index in chosen]
+        for done, evidence in enumerate(gather_evidence(bags, rows, self.language, self.top_posts)):
             progress(0.9 * done / len(chosen))
-            evidence = self._evidence(examples[index].bag, scores[index])
             pooled.append(signals.pooled(evidence))
             features.append(evidence.features)
         labels = torch.tensor([columns[str(examples[index].type)] for index in chosen])

@@ -22,7 +22,7 @@ COLD_WEIGHTS = {
     "prior": {"en": 0.7, "ja": 0.55},
     "prompt_bias": {"en": -0.5, "ja": -0.7},
     "name_ending": {"en": 0.0, "ja": 1.0},
-    "description": {"en": 4.5, "ja": 2.0},
+    "description": {"en": 6.0, "ja": 2.0},
     "kinds": {"en": 0.5, "ja": -0.5},
     "topics": {"en": 0.5, "ja": 1.3},
     "frames": {"en": 0.4, "ja": 2.0},
