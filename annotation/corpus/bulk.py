@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
 from itertools import islice
 from typing import Any, TypeVar
@@ -29,7 +29,7 @@ def batches_to_write(items: Iterable[T]) -> Iterator[list[T]]:
     # The server is another process, so the next batch is made while it stores this one.
     remaining = batches(items, 30_000)
     with ThreadPoolExecutor(1) as maker:
-        coming = maker.submit(next, remaining, [])
+        coming: Future[list[T]] = maker.submit(next, remaining, [])
         while batch := coming.result():
             coming = maker.submit(next, remaining, [])
             yield batch

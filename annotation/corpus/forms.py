@@ -14,6 +14,14 @@ from annotation.labeling.models import KindName
 from modeling.tree import COARSE
 
 _LISTED_HEADINGS = 500
+# For the fields whose names do not say it.
+_FIELD_HELP = {
+    "clock": _("The time of day, if it has its own column."),
+    "as_of": _("The cut-off day."),
+    "post": _("The id of a single post."),
+    "kind": _("Rows for another question are left out."),
+    "counted": _("Rows that say no are left out."),
+}
 
 
 @cache
@@ -78,7 +86,9 @@ class ReadingForm(forms.Form):
             del self.fields[name]
         self.settings = [self[name] for name in self.fields]
         for field in content.columns.fields:
-            self.fields[f"column_{field}"] = forms.CharField(label=field, required=False, widget=forms.Select)
+            self.fields[f"column_{field}"] = forms.CharField(
+                label=field, required=False, widget=forms.Select, help_text=_FIELD_HELP.get(field, "")
+            )
 
     def clean_labels(self) -> dict[str, str]:
         try:

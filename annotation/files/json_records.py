@@ -15,8 +15,8 @@ _CHUNK = 2**22
 _LENIENT = json.JSONDecoder(parse_constant=lambda name: None, strict=False)
 _TOO_DEEP = "it is nested too deeply; the limit is about 1,000 levels"
 _SCRIPT = re.compile(r"\s*window\.YTD\.(\w+)\.part\d+\s*=")
-_ARRAY = re.compile(r"\s*\[\s*[{\]]")
-_GAP = re.compile(r"[\s,;\ufeff]*")
+_ARRAY = re.compile(r"(?:```\w*)?\s*\[\s*[{\]]")
+_GAP = re.compile(r"(?:[\s,;\ufeff]+|```\w*)*+")
 
 
 def is_json_lines(head: Sequence[str]) -> bool:

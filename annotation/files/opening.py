@@ -44,6 +44,8 @@ def _text_table(part: Part, columns: Columns, encoding: str) -> Table:
         start, way, header = _find_header(splits, columns)
         if columns.missing(header) and ("\0" in opening or undecodable("".join(head))):
             raise unreadable(f"The file cannot be read in this encoding. {ENCODING_ADVICE}")
+        if columns.missing(header) and {"[", "{"} & set(map(str.strip, head)):
+            raise unreadable("This looks like JSON with other text above it. Remove that text.")
         if not (columns.missing(header) and is_json_lines(head)):
             cells = cells_of_lines(chain(head[start + 1 :], lines), start + 2, DELIMITERS[way], len(header))
             return Table(part.name, _keyed(cells, header), header)
@@ -97,8 +99,8 @@ def _keyed(cells_by_line: Cells | Iterable[tuple[int, list[str]]], header: list[
     for number, cells in cells_by_line:
         if isinstance(cells, BadRowError):
             yield number, cells
-        elif not any(cells) or cells == header:
-            continue
+        elif not any(cells) or cells == header or cells == ["```"]:
+            continue  # Files that were joined repeat the header, and one pasted from a chat ends in a fence.
         elif any(cells[width:]):
             yield number, BadRowError(f"it has {len(cells)} cells, and the header {width}")
         else:

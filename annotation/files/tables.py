@@ -10,7 +10,7 @@ from annotation.files.opening import Table, tables_in
 from annotation.files.packing import unpack
 from annotation.files.rows import BadRowError, Row, Rows, unreadable
 
-__all__ = ["BadRowError", "Columns", "Row", "read_table", "rows_of"]
+__all__ = ["BadRowError", "Columns", "Row", "read_table"]
 
 _LISTED_HEADINGS = 20
 _LONG_NUMBER = re.compile(r"\d{15}(\d+)")
@@ -50,6 +50,16 @@ def rows_of(table: Table, columns: Columns) -> Rows:
     for line, record in table.records:
         if isinstance(record, dict):
             record = {field: record[heading] for field, heading in pairs_for(tuple(record))}
+        yield line, record
+
+
+def respelt(table: Table, columns: Columns) -> Rows:
+    """The whole records, with the fields of `columns` also under their own names."""
+    _check(table, columns)
+    others = [(field, heading) for field, heading in columns.locate(table.headings).items() if field != heading]
+    for line, record in table.records:
+        if isinstance(record, dict):
+            record.update((field, record[heading]) for field, heading in others if heading in record)
         yield line, record
 
 

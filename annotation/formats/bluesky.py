@@ -1,6 +1,7 @@
 """Bluesky: Jetstream events, and the post views of getAuthorFeed, searchPosts and the like."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from annotation.formats.rows import Record, has, post_row
 
@@ -12,7 +13,7 @@ def is_event(record: Record) -> bool:
 
 
 def is_view_or_page(record: Record) -> bool:
-    entries = record.get("feed", record.get("posts", [record]))
+    entries = views_of(record)
     first = entries[0] if isinstance(entries, list) and entries else None
     return has(first, "uri", "record") or (isinstance(first, dict) and has(first.get("post"), "uri", "record"))
 
@@ -55,5 +56,5 @@ def post_of_view(entry: Record) -> Record:
     return _row(view["uri"], view["author"]["handle"], view["record"], view["uri"] if reposted else None)
 
 
-def views_of(record: Record) -> Iterator[Record]:
-    yield from record.get("feed", record.get("posts", [record]))
+def views_of(record: Record) -> Any:
+    return record.get("feed", record.get("posts", [record]))

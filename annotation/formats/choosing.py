@@ -11,7 +11,7 @@ from annotation.files.columns import Columns
 from annotation.files.opening import Table, tables_in
 from annotation.files.packing import Beside, Part
 from annotation.files.rows import DOCUMENT_LIMIT, BadRowError, Rows, too_large
-from annotation.files.tables import rows_of, unwrapped
+from annotation.files.tables import respelt, rows_of, unwrapped
 from annotation.formats import bluesky, feeds, label_studio, mastodon, reddit, snscrape, twitter_v1, twitter_v2
 from annotation.formats.rows import Record
 
@@ -38,6 +38,8 @@ class Format:
     row_of: Callable[[Record], Record | None]
     # For a record that holds several, such as a page of results.
     split: Callable[[Record], Iterable[Record]] = lambda record: (record,)
+    # For a format that is written as a table, and is told by its headings.
+    table: Columns | None = None
     # Its rows keep the user's own headings.
     has_columns: bool = False
     deleted_by: Callable[[Record], str | None] = lambda record: None
@@ -45,10 +47,14 @@ class Format:
     shared: Callable[[Beside], Record] = lambda beside: {}
 
 
+def _never(record: Record) -> bool:
+    return False
+
+
 POST_FORMATS = {
     "twitter-v1": Format("Twitter API v1.1", twitter_v1.is_tweet, twitter_v1.post_of),
     "twitter-v2": Format("Twitter API v2", twitter_v2.is_tweet_or_page, twitter_v2.post_of, split=twitter_v2.tweets_of),
-    "twarc-csv": Format("twarc-csv", twitter_v2.is_table_row, twitter_v2.post_of_table_row),
+    "twarc-csv": Format("twarc-csv", _never, twitter_v2.post_of_table_row, table=twitter_v2.TABLE),
     "x-archive": Format("X archive", twitter_v1.is_archived, twitter_v1.post_of_archived, shared=twitter_v1.owner_of),
     "snscrape": Format("snscrape", snscrape.is_tweet, snscrape.post_of),
     "zeeschuimer": Format("Zeeschuimer", twitter_v1.is_captured, twitter_v1.post_of_captured),
@@ -59,14 +65,15 @@ POST_FORMATS = {
     "jetstream": Format("Bluesky Jetstream", bluesky.is_event, bluesky.post_of_event, deleted_by=bluesky.deleted_by),
     "bluesky": Format("Bluesky API", bluesky.is_view_or_page, bluesky.post_of_view, split=bluesky.views_of),
     "reddit": Format("Reddit", reddit.is_post, reddit.post_of),
-    FEED: Format("RSS, Atom", lambda record: False, dict),
+    FEED: Format("RSS, Atom", _never, dict),
 }
 ANSWER_FORMATS = {
     "label-studio": Format(
         "Label Studio",
-        label_studio.is_export,
+        label_studio.is_task,
         label_studio.answer_of,
         split=label_studio.annotations_of,
+        table=label_studio.TABLE,
         has_columns=True,
     )
 }
@@ -97,8 +104,10 @@ def readings(
         if name == TABLE:
             table = unwrapped(table, columns)
         else:
-            rows = _whole_first(_convert(table.records, formats[name], part.beside))
-            if not formats[name].has_columns:
+            known = formats[name]
+            records = respelt(table, known.table) if known.table and table.header else table.records
+            rows = _whole_first(_convert(records, known, part.beside))
+            if not known.has_columns:
                 yield Reading(table.name, name, None, partial(iter, rows))
                 continue
             table = Table(table.name, rows)
@@ -106,9 +115,12 @@ def readings(
 
 
 def _recognise(table: Table, formats: Mapping[str, Format], columns: Columns) -> str:
-    # Whoever chooses columns means a table.
-    possible = {name: known for name, known in formats.items() if known.has_columns or not columns.chosen}
-    return next((name for record in table.first for name, known in possible.items() if known.recognises(record)), TABLE)
+    for name, known in formats.items():
+        fits = (known.table and not known.table.missing(table.headings)) or any(map(known.recognises, table.first))
+        # Whoever chooses columns means a table.
+        if fits and (known.has_columns or not columns.chosen):
+            return name
+    return TABLE
 
 
 def _convert(records: Rows, known: Format, beside: Beside) -> Rows:

@@ -5,11 +5,15 @@ from typing import Any
 
 import orjson
 
+from annotation.files.columns import Columns
 from annotation.formats.rows import Record, has
 
+_NEEDED = ("annotation_id", "annotator", "id")
+TABLE = Columns(tuple((name,) for name in (*_NEEDED, "text")), _NEEDED)
 
-def is_export(record: Record) -> bool:
-    return has(record, "data", "annotations") or has(record, "annotation_id", "annotator")
+
+def is_task(record: Record) -> bool:
+    return has(record, "data", "annotations")
 
 
 def _chosen(value: Any) -> Any:

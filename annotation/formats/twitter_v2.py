@@ -6,9 +6,15 @@ from typing import Any
 
 import orjson
 
+from annotation.files.columns import Columns
 from annotation.formats.rows import Record, has, post_row
 from annotation.formats.twitter_v1 import links_of, without_attachments
 
+_RETWEETED = "referenced_tweets.retweeted.id"
+_NEEDED = ("id", "created_at", "text", "author.username", _RETWEETED)
+TABLE = Columns(
+    tuple((name,) for name in (*_NEEDED, "author.protected", "entities.urls", "lang")), _NEEDED, ids=("id", _RETWEETED)
+)
 _OWN_KEYS = ("edit_history_tweet_ids", "referenced_tweets", "public_metrics", "__twarc")
 
 
@@ -42,7 +48,8 @@ def post_of(tweet: Record) -> Record | None:
     author = tweet.get("author") or {}
     if author.get("protected"):
         return None
-    retweeted = next((other for other in tweet.get("referenced_tweets") or () if other["type"] == "retweeted"), {})
+    referenced = tweet.get("referenced_tweets") or ()
+    retweeted: Record = next((other for other in referenced if other["type"] == "retweeted"), {})
     original = retweeted if "text" in retweeted else tweet
     whole = original.get("note_tweet") or original
     return post_row(
@@ -56,10 +63,6 @@ def post_of(tweet: Record) -> Record | None:
     )
 
 
-def is_table_row(record: Record) -> bool:
-    return has(record, "referenced_tweets.retweeted.id", "author.username")
-
-
 def post_of_table_row(row: Record) -> Record | None:
     if row.get("author.protected", "").lower() == "true":
         return None
@@ -70,5 +73,5 @@ def post_of_table_row(row: Record) -> Record | None:
         row["author.username"],
         without_attachments(orjson.loads(row.get("entities.urls") or "[]")),
         row.get("lang"),
-        row["referenced_tweets.retweeted.id"],
+        row[_RETWEETED],
     )

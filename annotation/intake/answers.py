@@ -47,7 +47,7 @@ def _read(source: Source, parse: AnswerParser, run: Run) -> tuple[Sheet, int]:
 
 def _entities(source: Source, project: Project, names: Collection[str], homograph: bool) -> dict[str, int]:
     """The entity of each name. Among namesakes, a first day is asked of a homograph and the rest of the other."""
-    keys = {}
+    keys: dict[str, int] = {}
     for some in batches(names, 2000):
         namesakes = project.entities.filter(key__in=list(map(fold, some))).order_by("-pk")
         preferred = sorted(namesakes, key=lambda entity: entity.homograph == homograph)

@@ -52,6 +52,7 @@ def event(rkey, operation="create", collection="app.bsky.feed.post"):
         ("twitter-v2", [{"data": V2, "includes": {"users": USERS}}, {"meta": {"result_count": 0}}]),
         ("twitter-v2", [V2 | {"author": USERS[0]}]),
         ("twarc-csv", TWARC_CSV),
+        ("twarc-csv", TWARC_CSV.replace("author.username", "Author Username")),
         ("snscrape", [SCRAPED | {"links": [{"url": URL}]}]),
         ("zeeschuimer", [{"id": 1, "source_platform": "x.com", "data": CAPTURED}]),
         ("mastodon", json.dumps([STATUS])),

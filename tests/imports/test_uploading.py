@@ -29,7 +29,9 @@ def test_a_table_is_previewed_mapped_imported_and_undone_in_the_browser(study, v
     expect(found).to_contain_text("day first or month first")
     page.get_by_label("Date order").select_option("day-first")
     page.get_by_label("Time zone").select_option("Asia/Tokyo")
-    expect(found.locator("tbody tr").first).to_contain_text("1478720431326732291 2025-01-31 23:00:00 <b>新作</b>")
+    expect(found.locator("tbody tr").first).to_contain_text(
+        "<b>新作</b> Zorvath 2025-01-31 23:00:00 1478720431326732291"
+    )
     assert not Job.objects.exists()
 
     page.get_by_role("button", name="Import").click()

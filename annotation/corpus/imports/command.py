@@ -15,6 +15,8 @@ from annotation.jobs.models import JobKind
 from annotation.projects.models import Language
 from annotation.projects.settings import project_for_import
 
+_FIRST = ("added", "updated", "known")
+
 
 def _zone(name: str) -> str:
     if name not in available_timezones():
@@ -52,7 +54,9 @@ class ImportCommand(FirstdayCommand):
             parser.add_argument("--format", choices=(TABLE, *self.formats), help="default: told from the content")
 
     def summary(self, result: dict[str, Any]) -> str:
-        return ", ".join(f"{count} {name.replace('_', ' ')}" for name, count in result.items())
+        # PostgreSQL does not keep the order of a result's keys.
+        names = [*(name for name in _FIRST if name in result), *sorted(result.keys() - set(_FIRST))]
+        return ", ".join(f"{result[name]} {name.replace('_', ' ')}" for name in names)
 
     def handle(self, *args: Any, files: list[Path], project: str, lang: str | None, **options: Any) -> None:
         if missing := [file for file in files if not file.exists() or file.is_dir()]:

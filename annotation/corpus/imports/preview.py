@@ -29,8 +29,8 @@ def _posts(project: Project, options: Options) -> Describe:
 
     def describe(row: Row) -> Row:
         post = posts.parse_post(project.pk, dates, row)
-        fields = {name: getattr(post, name) for name in ("text", "author", "urls", "lang", "repost_of")}
-        return {"id": post.source_id, "created_at": post.created_at[:19], **fields, "urls": orjson.loads(post.urls)}
+        shown = _fields(post, ["text", "created_at", "author", "urls", "lang", "repost_of"])
+        return shown | {"created_at": post.created_at[:19], "urls": orjson.loads(post.urls), "id": post.source_id}
 
     return describe
 

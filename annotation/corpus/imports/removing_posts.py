@@ -1,7 +1,6 @@
 """Taking an import's posts out again, with all that was derived from them."""
 
 from collections import Counter
-from importlib import import_module
 
 from django.db.models import Count, F, Max, Min, Q
 from django.db.models.functions import TruncDate
@@ -9,6 +8,7 @@ from django.db.models.functions import TruncDate
 from annotation.corpus.bulk import batches
 from annotation.corpus.models import DayCount, Entity, Mention, Post, Stream
 from annotation.corpus.scanning import names_changed, summarise
+from annotation.discovery.finding import reset
 from annotation.labeling.models import CampaignState, FrozenMention, Item
 from annotation.learning.models import DistantExample, Prediction
 from annotation.projects.models import Project
@@ -78,6 +78,4 @@ class PostRemover:
         project.lock()
         span = project.posts.aggregate(first_day=Min("created_at"), last_day=Max("created_at"))
         Stream.objects.filter(project=project).update(**{end: time and time.date() for end, time in span.items()})
-        finding = import_module("annotation.discovery.finding")
-        if hasattr(finding, "reset"):
-            finding.reset(project)
+        reset(project)

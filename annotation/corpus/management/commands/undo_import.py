@@ -23,5 +23,8 @@ class Command(ProjectCommand):
         job = check_undoable(project, options["job"])
         counts = run_in_foreground(project, JobKind.UNDO_IMPORT, job=job.pk, name=job.params["name"])["undone"]
         words = {"kept": "kept, because items need them", "restored": "restored"}
-        said = (f"{count} {words.get(name) or name.replace('_', ' ') + ' removed'}" for name, count in counts.items())
+        said = (
+            f"{count} {words.get(name) or name.replace('_', ' ') + ' removed'}"
+            for name, count in sorted(counts.items())
+        )
         self.stdout.write(f"{job.params['name']}: {', '.join(said) or 'nothing was left to undo'}")
