@@ -134,7 +134,7 @@ def test_a_common_word_that_becomes_a_name_has_a_new_sense():
 
 
 def test_a_known_name_has_a_new_sense_only_if_it_is_presented_anew():
-    earlier = [news("Quorrel", 1)] * 15 + [[]] * 65
+    earlier = [news("Quorrel", 1, start=1)] * 15 + [[]] * 65
     assert names(*earlier, news("Quorrel", 4), quiet=0) == []
     (found,) = findings(*earlier, news("an app called Quorrel", 4), quiet=0)
     assert (found.names, found.new_sense) == (["Quorrel"], True)
