@@ -33,8 +33,8 @@ FormType = TypeVar("FormType", bound=forms.BaseForm)
 
 def bind(request: HttpRequest, form_class: type[FormType], *args: Any, **kwargs: Any) -> FormType:
     """The form as it was posted, or empty on a GET."""
-    posted = {"data": request.POST, "files": request.FILES} if request.method == "POST" else {}
-    return form_class(*args, **posted, **kwargs)  # type: ignore[arg-type]
+    posted: dict[str, Any] = {"data": request.POST, "files": request.FILES} if request.method == "POST" else {}
+    return form_class(*args, **posted, **kwargs)
 
 
 def valid_data(form: forms.BaseForm) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from webapp.health import healthz
 _APPS = ["projects", "jobs", "corpus", "entities", "labeling", "learning", "reports"]
 _APPS += ["radar", "loop", "knowledge", "lookup", "sources", "webhooks"]
 
-project_pages = [path("", overview, name="overview"), *(path("", include(f"annotation.{app}.urls")) for app in _APPS)]
+project_pages = [path("", include(f"annotation.{app}.urls")) for app in _APPS]
 project_api = [path("", include(f"annotation.{app}.api")) for app in [*_APPS, "exports"]]
 
 urlpatterns = [
@@ -23,6 +23,7 @@ urlpatterns = [
     re_path("^api/v1/", unknown_route),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs/", SpectacularSwaggerSplitView.as_view(), name="api_docs"),
+    path("p/<slug:project>/", overview, name="overview"),
     path("p/<slug:project>/", include(project_pages)),
     path("", accounts.start, name="start"),
     path("projects/", accounts.home, name="home"),

@@ -9,7 +9,7 @@ from django.db.models import QuerySet, prefetch_related_objects
 
 from annotation.corpus.models import Entity
 from annotation.labeling.labels import cutoff_of, items_about, prediction_of, verdicts_on
-from annotation.labeling.models import CampaignState, Item
+from annotation.labeling.models import CampaignState
 from annotation.labeling.queue import left_for
 from annotation.learning.models import Prediction
 from annotation.projects.models import Member, Project
@@ -55,7 +55,7 @@ class Sheet:
         }
 
 
-def open_to(member: Member, items: QuerySet[Item]) -> QuerySet[Item]:
+def open_to(member: Member, items: QuerySet[Any]) -> QuerySet[Any]:
     """Those of `items` that the member can still answer."""
     items = items.filter(campaign__desk=False).exclude(campaign__state=CampaignState.CLOSED)
     # An annotator can revise until the campaign closes. A reviewer is blinded only where they label too.
@@ -73,7 +73,7 @@ def sheets(project: Project, entities: Sequence[Entity], viewer: Member | None) 
     keys = [entity.pk for entity in entities]
     verdicts, open_items = verdicts_on(project, keys), {}
     if viewer:
-        open_items = dict(open_to(viewer, items_about(project, keys)).order_by("audit").values_list("subject", "audit"))  # type: ignore[misc]
+        open_items = dict(open_to(viewer, items_about(project, keys)).order_by("audit").values_list("subject", "audit"))
     result = []
     for entity in entities:
         own, withheld = verdicts.get(entity.pk, {}), entity.pk in open_items

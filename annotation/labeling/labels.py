@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from datetime import date
+from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
@@ -13,7 +14,7 @@ from annotation.learning.models import Prediction
 from annotation.projects.models import Project
 
 
-def items_about(project: Project, entities: Collection[int] | None = None) -> QuerySet[Item]:
+def items_about(project: Project, entities: Collection[int] | None = None) -> QuerySet[Any]:
     """Items with `subject`: their entity, or the one that it has been merged into."""
     items = Item.objects.filter(campaign__project=project)
     if entities is not None:
@@ -26,7 +27,7 @@ def verdicts_on(project: Project, entities: Collection[int] | None = None) -> di
     """Each entity's latest verdict of each kind."""
     settled = items_about(project, entities).filter(outcome=Outcome.SETTLED, post=None).order_by("settled_at", "pk")
     verdicts: dict[int, dict[str, str]] = {}
-    for entity, kind, verdict in settled.values_list("subject", "campaign__kind", "verdict"):  # type: ignore[misc]
+    for entity, kind, verdict in settled.values_list("subject", "campaign__kind", "verdict"):
         verdicts.setdefault(entity, {})[kind] = verdict
     return verdicts
 

@@ -81,8 +81,8 @@ def deal(user: User, campaign: Campaign, count: int, have: Collection[int] = ())
     if count and campaign.state == CampaignState.OPEN:
         seat, _ = Seat.objects.get_or_create(campaign=campaign, user=user)
         if wanted:
-            served = Item.objects.filter(pk__in=wanted, shown__isnull=False).annotate(owner=F("campaign"))
-            kept = dict(_available(user, campaign, left_for(user, served)).values_list("pk", "owner"))
+            served = Item.objects.filter(pk__in=wanted, shown__isnull=False)
+            kept = dict(_available(user, campaign, left_for(user, served)).values_list("pk", "campaign"))
             kept |= dict(recalled_for(user, campaign).filter(pk__in=wanted).values_list("pk", "campaign"))
             held = [item for item in wanted if kept.get(item) == campaign.pk][:count]
         if len(held) < count:

@@ -98,8 +98,9 @@ class MemberDetail(ProjectAPIView):
     def patch(self, request: Request, teammate: int) -> Response:
         """Change a role, or deactivate a member. Their answers stay."""
         target = get_object_or_404(self.project.members, pk=teammate)
-        values = {"role": target.role, "active": target.active} | read_body(request, MemberSerializer, partial=True)
-        return self.one(change_member(self.member, target, **values))
+        values = read_body(request, MemberSerializer, partial=True)
+        role, active = values.get("role", target.role), values.get("active", target.active)
+        return self.one(change_member(self.member, target, role=role, active=active))
 
 
 class Invitations(ProjectAPIView):

@@ -32,14 +32,14 @@ class Entry:
 
     @property
     def post(self) -> dict[str, Any] | None:
-        return self.best_post and present(self.best_post, self.entity.names)
+        return present(self.best_post, self.entity.names) if self.best_post else None
 
     def summary(self, tree: Tree) -> str:
         prediction = self.sheet.prediction
         kind = tree.label(self.type)
         if kind and KindName.TYPE not in self.sheet.verdicts:
             kind = _("%s (predicted)") % kind
-        score = prediction and _("score %s") % f"{prediction.emerging_score:.0%}"
+        score = _("score %s") % f"{prediction.emerging_score:.0%}" if prediction else ""
         return ", ".join(filter(None, [kind, score, self.entity.discovery.day.isoformat()]))
 
 

@@ -8,6 +8,8 @@ from annotation.learning.models import Prediction
 from tests.support.stream import demo_entities, demo_rows
 from tests.support.study import run_jobs
 
+pytestmark = pytest.mark.models
+
 NAMES = ("Tavo Renquillo", "The Saltglass Orchard", "Drizzle")
 
 

@@ -13,7 +13,7 @@ def label_text(kind: str, label: str, tree: Tree) -> str:
 
 @register.filter
 def kind_name(kind: str) -> str:
-    return KINDS[kind].name.label
+    return str(KINDS[kind].name.label)
 
 
 @register.filter
