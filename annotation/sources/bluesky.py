@@ -80,7 +80,9 @@ def _take(frame: Record, harvest: Harvest) -> None:
         harvest.gap |= payload.get("name") == "OutdatedCursor"
         return
     event = _as_v1(payload) if payload else frame
-    harvest.cursor = {"time_us": int(event["time_us"])} | ({"seq": int(event["seq"])} if payload else {})
+    moment, reached = int(event["time_us"]), harvest.cursor["time_us"]
+    harvest.cursor = {"time_us": max(moment, reached)} | ({"seq": int(event["seq"])} if payload else {})
+    harvest.counting = moment > harvest.source.cursor.get("time_us", 0)
     commit, account = event.get("commit") or {}, event.get("account") or {}
     if commit.get("collection") == POSTS and commit["operation"] == "delete":
         harvest.deleted.append(id_of({"id": uri_of_event(event)}, "id"))
@@ -108,7 +110,7 @@ def _replay(url: str, harvest: Harvest, until: int) -> None:
 
 def collect(source: Source, harvest: Harvest) -> None:
     now = time.time_ns() // 1000
-    start = harvest.cursor.setdefault("time_us", now)
+    start = harvest.cursor["time_us"] = min(harvest.cursor.get("time_us", now), now)
     try:
         _replay(source.url, harvest, now)
     except outbound.OutboundError as error:

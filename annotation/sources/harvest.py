@@ -29,6 +29,7 @@ class Harvest:
         self.watched: list[WatchedStatus] = []
         self.unwatched: list[int] = []
         self.filtered = self.unreadable = 0
+        self.counting = True  # False during records that an earlier poll has counted
         self.behind = self.gap = False
         self.wait: float | None = None  # seconds, at the server's request
         self._end = time.monotonic() + _SECONDS
@@ -45,7 +46,7 @@ class Harvest:
         try:
             yield
         except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
-            self.unreadable += 1
+            self.unreadable += self.counting
 
     def offer(self, row: Row | None, edited: bool = False) -> PostRow | None:
         """Keep a post unless the source's filters leave it out."""
@@ -57,7 +58,7 @@ class Harvest:
         if edited:
             self.edited.append(post)
         if not self._wants(post):
-            self.filtered += 1
+            self.filtered += self.counting
             return None
         self.posts.append(post)
         return post

@@ -132,7 +132,7 @@ class _Poll:
         if reply.status in (404, 410):
             self.harvest.deleted.append(watched.uri)
             self.harvest.unwatched.append(watched.pk)
-        else:
+        elif reply.status != 429:
             self.look_again(watched)
 
     def still_there(self, watched: WatchedStatus, status: Record) -> None:

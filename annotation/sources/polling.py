@@ -25,9 +25,13 @@ _LONGEST_REST = timedelta(minutes=30)
 def enqueue_due() -> None:
     for source in Source.objects.filter(active=True, due_at__lte=timezone.now()).select_related("project"):
         enqueue(source.project, JobKind.POLL_SOURCE, source=source.pk)
+    _pass_on_new_posts()
+
+
+def _pass_on_new_posts() -> None:
     for project in Project.objects.filter(sources__unanalysed=True).distinct():
         if _has_rested(project):
-            _pass_on(project)
+            _start_scan(project)
 
 
 def _has_rested(project: Project) -> bool:
@@ -43,7 +47,8 @@ def _has_rested(project: Project) -> bool:
 
 
 @transaction.atomic
-def _pass_on(project: Project) -> None:
+def _start_scan(project: Project) -> None:
+    project.lock()
     project.sources.update(unanalysed=False)
     automatic = project.jobs.filter(kind__in=[JobKind.SCAN, JobKind.ANALYZE], user=None, state=JobState.DONE)
     automatic.filter(finished_at__lt=timezone.now() - timedelta(days=1)).delete()
@@ -60,13 +65,15 @@ def poll_source(run: Run) -> dict[str, Any]:
             SERVICES[source.service].collect(source, harvest)
         except RefusalError as refusal:
             failure = refusal
-        return _commit(run, harvest, failure)
+        result = _commit(run, harvest, failure)
     except JobStoppedError:
         raise
     except Exception as error:
         # The source must show the fault and back off, or it would be polled again at every tick.
         _commit(run, Harvest(source), RefusalError(f"The poll crashed ({type(error).__name__}). See the log."))
         raise
+    _pass_on_new_posts()
+    return result
 
 
 @transaction.atomic
