@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db.models import F, Q, QuerySet
-from django.db.models.fields.json import KT
+from django.db.models.fields.json import KeyTextTransform, KeyTransform
 
 from annotation.entities.sheets import not_open_to
 from annotation.labeling.kinds.emerging import EMERGING, NOT_EMERGING
@@ -18,7 +18,7 @@ SURE = 0.9
 _DOUBTED_THEN = Q(shown__suggestions__0__p__gte=SURE) & ~Q(verdict=F("model_label"))
 _DOUBTED_NOW = (
     Q(campaign__kind=KindName.TYPE, entity__prediction__types__0__p__gte=SURE)
-    & ~Q(verdict=KT("entity__prediction__types__0__type"))
+    & ~Q(verdict=KeyTextTransform("type", KeyTransform("0", "entity__prediction__types")))
     | Q(verdict=NOT_EMERGING, entity__prediction__emerging_score__gte=SURE)
     | Q(verdict=EMERGING, entity__prediction__emerging_score__lte=1 - SURE)
 )

@@ -5,7 +5,7 @@ from annotation.projects.models import User
 
 
 class Review(models.Model):
-    """An entity that someone saw in bulk review. A kept type is also a verdict; a struck one is only not listed again."""
+    """An entity seen in bulk review. A kept type is also a verdict; a struck one is only not offered again."""
 
     entity = models.ForeignKey(Entity, models.CASCADE, related_name="+")
     user = models.ForeignKey(User, models.PROTECT, related_name="+")

@@ -1,10 +1,14 @@
 """The order in which to ask. A strategy gives each candidate a priority; `order` does the rest."""
 
 import random
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from modeling.sampling.batches import spread
+
+_VARIETY = 0.25
+_RARITY = 0.05
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,15 @@ def likeliest_emerging(candidates: Sequence[Candidate], known: Mapping[str, int]
 
 
 def mixed(candidates: Sequence[Candidate], known: Mapping[str, int]) -> list[float]:
-    return margin(candidates, known)
+    """Uncertainty, lessened by each candidate ahead that is torn between the same answers, and for common answers."""
+    priorities = margin(candidates, known)
+    ahead: Counter[frozenset[str]] = Counter()
+    for index in sorted(range(len(candidates)), key=priorities.__getitem__, reverse=True):
+        answers = [answer for answer, _ in candidates[index].guesses[:2]]
+        confusion = frozenset(answers)
+        priorities[index] /= (1 + ahead[confusion]) ** _VARIETY * (1 + known.get(answers[0], 0)) ** _RARITY
+        ahead[confusion] += 1
+    return priorities
 
 
 STRATEGIES: dict[str, Strategy] = {

@@ -1,0 +1,1 @@
+"""How much labelling the loop saves. Run `python -m benchmarks.active_learning`."""
