@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from django.db import transaction
@@ -16,7 +16,7 @@ from annotation.knowledge.reading import current_snapshots, senses_of
 from annotation.labeling.labels import cutoff_of, prediction_of, verdicts_on
 from annotation.projects.models import Project
 from modeling.data import Progress, no_progress
-from modeling.knowledge.senses import Context, Sense, choose
+from modeling.knowledge.senses import Context, Sense, best_sense
 
 _BATCH = 500
 
@@ -60,8 +60,8 @@ class _Linker:
         texts = [post.text for post in posts_in_order(bag_keys(entity, cutoff))]
         # Repeated so that the description weighs as much as a word in every post.
         texts += [entity.description] * (1 + len(texts) // 9)
-        chosen = choose(senses, replace(context, texts=texts))
-        status, title = (LinkStatus.KNOWN, chosen.title) if chosen else (LinkStatus.NAMESAKE, "")
+        score, best = best_sense(senses, replace(context, texts=texts))
+        status, title = (LinkStatus.KNOWN, best.title) if best and score > 0 else (LinkStatus.NAMESAKE, "")
         return Link(entity=entity, status=status, title=title, fingerprint=fingerprint)
 
     def update(self, entities: Sequence[Entity]) -> None:
@@ -82,14 +82,17 @@ class _Linker:
             )
 
 
-def link_entities(project: Project, progress: Progress = no_progress, only: Sequence[int] | None = None) -> None:
-    """Bring the links up to date. Posts are read only for an entity whose inputs have changed."""
+def link_entities(project: Project, progress: Progress = no_progress, only: Collection[str] | None = None) -> None:
+    """Update all links, or `only` those of some folded names. Posts are read only where an input has changed."""
     snapshots = current_snapshots(project)
     if not snapshots:
         return
     linker = _Linker(project, snapshots)
     entities = project.entities.current().order_by("pk")
-    keys = list(entities.values_list("pk", flat=True)) if only is None else only
+    if all(snapshot.looked_up for snapshot in snapshots):
+        # Nothing is known yet of a name that has not been asked for.
+        entities = entities.filter(key__in=project.asked_names.values("key"))
+    keys = list((entities if only is None else entities.filter(key__in=only)).values_list("pk", flat=True))
     detailed = entities.select_related("prediction", "link").defer("prediction__post_scores", "prediction__support")
     for number, some in enumerate(batches(keys, _BATCH)):
         progress(number * _BATCH / len(keys))

@@ -102,7 +102,7 @@ class PageViews(models.Model):
     views = models.PositiveBigIntegerField()
 
     class Meta:
-        indexes = [models.Index(fields=["project", "until", "key"])]
+        constraints = [models.UniqueConstraint(fields=["project", "key", "until", "page"], name="one_count_of_views")]
 
 
 class LinkStatus(models.TextChoices):
@@ -142,6 +142,8 @@ class BaselineTable(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="baseline_tables", db_index=False)
     labels = models.CharField(max_length=10, choices=LabelSource)
+    earlier = models.DateField(null=True, help_text="The days of the snapshots, if the labels come from them.")
+    later = models.DateField(null=True)
     rows = models.JSONField()
     made_at = models.DateTimeField(auto_now=True)
 

@@ -12,7 +12,7 @@ class Ontology:
     def __init__(self, project: Project) -> None:
         imported = project.known_classes.values_list("name", "parent")
         self._parents = {type_key(name): parent for name, parent in imported}
-        self._parents |= {type_key(known.name): known.parent for known in builtin_tree() if known.parent}
+        self._parents |= {type_key(known.name): known.parent for known in builtin_tree()}
         self._lineages: dict[str, tuple[str, ...]] = {}
         self._nearest: dict[tuple[str, Tree], str] = {}
 
@@ -39,6 +39,10 @@ class Ontology:
     def builtin(self, written: str) -> str:
         return self.nearest(written, builtin_tree())
 
-    def narrowest(self, classes: list[str]) -> str:
-        """Of one entity's classes, the deepest that can be placed in the tree; of equals, the first."""
-        return max(classes, key=lambda name: (bool(self.builtin(name)), len(self.lineage(name))), default="")
+    def tells_less(self, new: str, old: str) -> bool:
+        """Whether the class `new` is only an ancestor of `old`, or has no place in the tree where `old` has."""
+        if not (new and old):
+            return not new
+        # DBpedia counts people among the animals, which the built-in tree does not.
+        ancestors = (*self.lineage(old), "animal") if "person" in self.lineage(old) else self.lineage(old)
+        return type_key(new) in ancestors or bool(self.builtin(old) and not self.builtin(new))

@@ -3,9 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from datetime import date
+from itertools import chain
+
+from django.db.models import Q
 
 from annotation.corpus.bulk import batches
-from annotation.knowledge.models import KnownTitle, Snapshot
+from annotation.knowledge.models import Alias, KnownTitle, Snapshot
 from annotation.knowledge.ontology import Ontology
 from annotation.projects.models import Project
 from modeling.knowledge.senses import Sense
@@ -16,7 +20,7 @@ AT_ONCE = 900
 
 def current_snapshots(project: Project) -> list[Snapshot]:
     """What the knowledge base holds now: the latest imported snapshot, and then what look-ups have added."""
-    newest_first = project.snapshots.filter(title_count__gt=0).order_by("-as_of")
+    newest_first = project.snapshots.filter(Q(title_count__gt=0) | Q(looked_up=True)).order_by("-as_of")
     kinds = {snapshot.looked_up: snapshot for snapshot in reversed(newest_first)}
     return [kinds[looked_up] for looked_up in sorted(kinds)]
 
@@ -25,10 +29,11 @@ def titles_named(snapshot: Snapshot, titles: Iterable[str]) -> dict[str, KnownTi
     return {row.title: row for some in batches(titles, AT_ONCE) for row in snapshot.titles.filter(title__in=some)}
 
 
-def aliases_of(snapshot: Snapshot, titles: Iterable[str]) -> dict[str, list[str]]:
+def aliases_of(snapshots: Sequence[Snapshot], titles: Iterable[str]) -> dict[str, list[str]]:
     found = defaultdict(list)
+    rows = Alias.objects.filter(snapshot__in=snapshots).values_list("title", "written")
     for some in batches(titles, AT_ONCE):
-        for title, written in sorted(snapshot.aliases.filter(title__in=some).values_list("title", "written")):
+        for title, written in sorted(rows.filter(title__in=some)):
             found[title].append(written)
     return found
 
@@ -71,3 +76,13 @@ def senses_of(snapshots: Sequence[Snapshot], keys: Iterable[str], ontology: Onto
             )
             found[key][row.title] = _combine(found[key].get(row.title, sense), sense)
     return {key: [senses[title] for title in sorted(senses)] for key, senses in found.items()}
+
+
+def titles_of_period(snapshots: Sequence[Snapshot], start: date, end: date) -> list[KnownTitle]:
+    """The entities created in a period, by key. A type that one snapshot lacks is taken from another."""
+    dated = (snapshot.titles.filter(created__range=(start, end), disambiguation=False) for snapshot in snapshots)
+    rows = {row.title: row for row in chain.from_iterable(dated)}
+    for snapshot in snapshots:
+        for title, other in titles_named(snapshot, [title for title, row in rows.items() if not row.type]).items():
+            rows[title].type = other.type
+    return sorted(rows.values(), key=lambda row: (row.key, row.title))

@@ -1,6 +1,7 @@
 """Adding entries to a snapshot. What a new entry leaves out is kept, so several files can describe one title."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
@@ -8,8 +9,10 @@ from typing import Any
 from django.db import transaction
 
 from annotation.corpus.bulk import batches, insert_rows, values_present
+from annotation.errors import ConflictError
 from annotation.knowledge.models import Alias, KnownTitle, Snapshot
 from annotation.knowledge.ontology import Ontology
+from modeling.data import Progress
 from modeling.knowledge.titles import is_disambiguation, surface
 from modeling.text import fold
 
@@ -40,11 +43,10 @@ def ending_of(key: str) -> str:
 
 
 def _merge(old: Entry, new: Entry, ontology: Ontology) -> Entry:
-    broader = new.type and old.type and ontology.lineage(new.type)[:1] in zip(ontology.lineage(old.type))
     return Entry(
         old.title,
         old.name or new.name,
-        old.type if broader else new.type or old.type,
+        old.type if ontology.tells_less(new.type, old.type) else new.type,
         new.description or old.description,
         new.created or old.created,
         new.disambiguation or old.disambiguation,
@@ -75,8 +77,18 @@ def _stored_aliases(snapshot: Snapshot, written: Sequence[str]) -> set[AliasRow]
     return {row for some in batches(keys, _AT_ONCE) for row in rows.filter(key__in=some)}
 
 
-def remove_titles(snapshot: Snapshot, titles: list[str]) -> None:
-    """Inside a transaction that saves the snapshot's counts."""
+@contextmanager
+def _counting(snapshot: Snapshot) -> Iterator[None]:
+    """Hold the snapshot, and save its counts in the transaction that changes its rows."""
+    with transaction.atomic():
+        if not Snapshot.objects.select_for_update().filter(pk=snapshot.pk).exists():
+            raise ConflictError("The snapshot has been deleted.")
+        snapshot.refresh_from_db()
+        yield
+        snapshot.save()
+
+
+def _remove_titles(snapshot: Snapshot, titles: list[str]) -> None:
     for some in batches(_present(KnownTitle, snapshot, "title", titles), _AT_ONCE):
         snapshot.title_count -= snapshot.titles.filter(title__in=some).delete()[0]
 
@@ -88,7 +100,7 @@ def _add_aliases(snapshot: Snapshot, aliases: list[AliasRow]) -> int:
     insert_rows(Alias, ("snapshot_id", "key", "written", "title", "redirect"), rows)
     snapshot.alias_count += len(new)
     # Wikipedia's list of titles includes the redirects, which are no entities.
-    remove_titles(snapshot, [written for written, _, redirect in new if redirect])
+    _remove_titles(snapshot, [written for written, _, redirect in new if redirect])
     return len(new)
 
 
@@ -127,9 +139,23 @@ def add_entries(snapshot: Snapshot, entries: Sequence[Entry], ontology: Ontology
         seen = by_title.get(entry.title)
         bare = not (seen or entry.aliases or entry.redirects)
         by_title[entry.title] = entry if bare else _merge(seen or Entry(entry.title), entry, ontology)
-    with transaction.atomic():
-        snapshot.refresh_from_db(from_queryset=Snapshot.objects.select_for_update())
+    with _counting(snapshot):
         new_aliases = _add_aliases(snapshot, aliases)
-        new_titles = _add_titles(snapshot, by_title, ontology)
-        snapshot.save()
-    return new_titles, new_aliases
+        return _add_titles(snapshot, by_title, ontology), new_aliases
+
+
+def remove_aliases(snapshot: Snapshot, written: Sequence[str]) -> None:
+    with _counting(snapshot):
+        rows = snapshot.aliases.filter(key__in=[fold(surface(one)) for one in written], written__in=written)
+        snapshot.alias_count -= rows.delete()[0]
+
+
+def empty(snapshot: Snapshot, progress: Progress) -> None:
+    """In short transactions, since deleting millions of rows at once would hold SQLite's write lock for minutes."""
+    total = snapshot.title_count + snapshot.alias_count
+    while snapshot.title_count or snapshot.alias_count:
+        with _counting(snapshot):
+            titles, aliases = snapshot.titles.order_by("title"), snapshot.aliases.order_by("key")
+            snapshot.title_count -= KnownTitle.objects.filter(pk__in=titles.values("pk")[:_AT_ONCE]).delete()[0]
+            snapshot.alias_count -= Alias.objects.filter(pk__in=aliases.values("pk")[:_AT_ONCE]).delete()[0]
+        progress(1 - (snapshot.title_count + snapshot.alias_count) / total)

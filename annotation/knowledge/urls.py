@@ -1,2 +1,10 @@
+from django.urls import path
+
+from annotation.knowledge import views
+
 app_name = "knowledge"
-urlpatterns: list = []
+urlpatterns = [
+    path("knowledge/", views.home, name="home"),
+    path("knowledge/compare/", views.compare, name="compare"),
+    path("knowledge/<int:snapshot>/delete/", views.delete, name="delete"),
+]

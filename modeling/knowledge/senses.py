@@ -102,11 +102,11 @@ def _time_fit(sense: Sense, context: Context) -> float:
     year = _YEAR.search(split_title(sense.title)[1])
     if context.new_sense and (age > _OLDER_SENSE_DAYS or (year and int(year[0]) < context.day.year - 1)):
         return -math.inf
-    return 1.5 if sense.dated and abs(age) <= _SAME_NEWS_DAYS else 0
+    return 1 if sense.dated and abs(age) <= _SAME_NEWS_DAYS else 0
 
 
-def choose(senses: Sequence[Sense], context: Context) -> Sense | None:
-    """The sense that the context means, or None if it means none of them."""
+def best_sense(senses: Sequence[Sense], context: Context) -> tuple[float, Sense | None]:
+    """The sense that fits the context best, and its score. Above 0, it is likelier meant than not."""
     senses = [sense for sense in senses if not sense.disambiguation]
     name = words_of(context.name)
     posts_with = Counter(word for text in context.texts for word in words_of(text) - name)
@@ -125,5 +125,4 @@ def choose(senses: Sequence[Sense], context: Context) -> Sense | None:
         wording = 2.5 * math.tanh(shared / 3) + (0 if context.new_sense else 1.5 * math.tanh(typical / 3))
         return prior + wording + _type_fit(sense_type, context.types) + _time_fit(sense, context)
 
-    best = max(senses, key=score, default=None)
-    return best if best and score(best) > 0 else None
+    return max(((score(sense), sense) for sense in senses), key=lambda pair: pair[0], default=(-math.inf, None))

@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
-from itertools import chain
 
 from annotation.corpus.models import Stream
 from annotation.corpus.scanning import find_names, newest_post
 from annotation.corpus.tree import Tree
 from annotation.knowledge.models import Snapshot
 from annotation.knowledge.ontology import Ontology
-from annotation.knowledge.reading import aliases_of, current_snapshots, senses_of
+from annotation.knowledge.reading import aliases_of, current_snapshots, senses_of, titles_of_period
 from annotation.learning.models import Supervision
 from annotation.projects.models import Project
 from modeling.data import Progress
@@ -63,17 +62,15 @@ class Funnel:
 
 
 def latest_snapshot(project: Project) -> Snapshot | None:
-    """Of the latest dump and the look-ups, the first that has creation dates: a bare list of titles has none."""
-    current = current_snapshots(project)
-    dated = (snapshot for snapshot in current if snapshot.titles.exclude(created=None).exists())
-    return next(chain(dated, current), None)
+    return next((snapshot for snapshot in current_snapshots(project) if snapshot.title_count), None)
 
 
 def titles_created(snapshot: Snapshot, tree: Tree, start: date, end: date) -> Funnel:
-    ontology = Ontology(snapshot.project)
-    rows = list(snapshot.titles.filter(created__range=(start, end), disambiguation=False).order_by("key", "title"))
-    senses = senses_of(current_snapshots(snapshot.project), (row.key for row in rows), ontology)
-    aliases = aliases_of(snapshot, (row.title for row in rows))
+    """Look-ups add to the snapshot, so that a bare list of titles gets its creation dates."""
+    snapshots = [snapshot, *snapshot.project.snapshots.filter(looked_up=True).exclude(pk=snapshot.pk)]
+    ontology, rows = Ontology(snapshot.project), titles_of_period(snapshots, start, end)
+    senses = senses_of(snapshots, (row.key for row in rows), ontology)
+    aliases = aliases_of(snapshots, (row.title for row in rows))
     candidates = []
     for row in rows:
         others = [sense for sense in senses.get(row.key, ()) if sense.title != row.title]
@@ -89,7 +86,7 @@ def titles_created(snapshot: Snapshot, tree: Tree, start: date, end: date) -> Fu
                 newest_sense=not any(newer),
             )
         )
-    return Funnel(candidates, snapshot.title_count)
+    return Funnel(candidates, sum(one.title_count for one in snapshots))
 
 
 def mentions_of(
