@@ -4,6 +4,7 @@ import http.client
 import ipaddress
 import socket
 import ssl
+import string
 import threading
 import time
 import zlib
@@ -15,7 +16,7 @@ from email.utils import mktime_tz, parsedate_tz
 from functools import cache
 from importlib.metadata import version
 from typing import Any, NamedTuple
-from urllib.parse import urlencode, urljoin, urlsplit
+from urllib.parse import quote, urlencode, urljoin, urlsplit
 
 import orjson
 from django.conf import settings
@@ -242,7 +243,7 @@ def get(
         if reply.status not in (301, 302, 303, 307, 308) or "Location" not in reply.headers:
             return reply
         try:
-            url = urljoin(url, iri_to_uri(reply.headers["Location"].encode("latin-1")))
+            url = urljoin(url, quote(reply.headers["Location"], safe=string.punctuation, encoding="latin-1"))
         except ValueError:
             raise OutboundError(_("The server redirects to an address that is not valid."), "bad_url") from None
     raise OutboundError(_("The server redirects too often."), "bad_reply")

@@ -29,7 +29,7 @@ _COLUMNS: dict[str, Any] = {field: field for field in FIELDS} | {
     "annotator": "user",
     "marked": Cast("marked", TextField()),
     "counted": Q(own__independent=F("pk"), own__tiebreak=False, item__purpose=Purpose.REGULAR),
-    "tiebreak": "own__tiebreak",
+    "tiebreak": Q(own__independent=F("pk"), own__tiebreak=True),
     "second_round": Q(own__second=F("pk")),
     "shown_posts": Cast("shown", TextField()),
     "order": Value(None, TextField()),
@@ -82,7 +82,8 @@ def answers(scope: Scope) -> Iterator[Row]:
         for row, seen, marks in zip(rows, shown, marked, strict=True):
             row["annotator"] = annotators[row["annotator"]]
             row["marked"] = list(map(id_of, marks))
-            row["counted"], row["second_round"] = bool(row["counted"]), bool(row["second_round"])
+            for field in ("counted", "tiebreak", "second_round"):
+                row[field] = bool(row[field])
             row["shown_posts"] = list(map(id_of, seen.get("posts", ())))
             row["order"], row["days_read"] = seen.get("order"), seen.get("read", [])
             row["created_at"] = stamp(row["created_at"])

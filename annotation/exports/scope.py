@@ -9,7 +9,7 @@ from django.db.models import Min, QuerySet
 
 from annotation.entities.sheets import open_to
 from annotation.labeling.labels import items_about
-from annotation.labeling.models import Answer, Item
+from annotation.labeling.models import Answer
 from annotation.projects.models import Member, Project, User
 
 Row = dict[str, Any]
@@ -27,7 +27,7 @@ class Scope:
     validation_from: date | None = None
     test_from: date | None = None
 
-    def withheld_items(self, entities: Collection[int] | None = None) -> QuerySet[Item]:
+    def withheld_items(self, entities: Collection[int] | None = None) -> QuerySet[Any]:
         """A reviewer who labels too must not learn from a download what they can still answer."""
         items = items_about(self.project, entities)
         return open_to(self.viewer, items) if self.viewer else items.none()

@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from annotation.sources.editing import SETTINGS
-from annotation.sources.models import Source
+from annotation.sources.models import Service, Source
 
 _WIDGETS = {
     "url": forms.TextInput({"inputmode": "url", "spellcheck": "false"}),
@@ -13,12 +13,13 @@ _WIDGETS = {
 
 
 class NewSourceForm(forms.ModelForm):
+    service = forms.ChoiceField(label=_("Service"), choices=Service, initial=Service.FEED, widget=forms.RadioSelect)
     discover = forms.BooleanField(label=_("Look for new names in the stream"), initial=True, required=False)
 
     class Meta:
         model = Source
         fields = ["service", *SETTINGS]
-        widgets = _WIDGETS | {"service": forms.RadioSelect}
+        widgets = _WIDGETS
 
 
 class SourceForm(forms.ModelForm):

@@ -11,12 +11,11 @@ from annotation.projects.access import project_page
 from annotation.projects.models import Member, Role
 from annotation.sources.editing import add_source, change_source, remove_source
 from annotation.sources.forms import NewSourceForm, SourceForm
-from annotation.sources.models import Service
 
 
 @project_page(Role.ADJUDICATOR, write=Role.ADMIN)
 def home(request: HttpRequest, member: Member) -> HttpResponse:
-    form = bind(request, NewSourceForm, initial={"service": Service.FEED})
+    form = bind(request, NewSourceForm)
     if form.is_valid():
         with refusals_shown_on(form):
             add_source(member, **form.cleaned_data)

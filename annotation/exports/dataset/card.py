@@ -73,7 +73,8 @@ class Statistics:
             counts = [(tally.entities, tally.emerging_posts) for tally in tallies]
             return title, f"{sum(entities for entities, _ in counts):,}", f"{sum(posts for _, posts in counts):,}"
 
-        for coarse in sorted(self.types, key=lambda name: -sum(one.entities for one in self.types[name].values())):
+        sizes = {coarse: sum(tally.entities for tally in fine.values()) for coarse, fine in self.types.items()}
+        for coarse in sorted(sizes, key=lambda name: (name == _UNTYPED, -sizes[name], name)):
             fine = self.types[coarse]
             yield line(f"**{_plain(coarse)}**", fine.values())
             ranked = sorted(filter(None, fine), key=lambda name: (-fine[name].entities, name))

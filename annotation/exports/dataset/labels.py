@@ -64,7 +64,7 @@ def labelled_entities(scope: Scope) -> Iterator[list[Labelled]]:
         items: dict[int, list[Row]] = defaultdict(list)
         for item in items_about(project, keys).order_by("settled_at", "pk").values(*columns):
             items[item["subject"]].append(item)
-        withheld = set(scope.withheld_items(keys).values_list("subject", flat=True))  # type: ignore[misc]
+        withheld = set(scope.withheld_items(keys).values_list("subject", flat=True))
         described = (_describe(entity, items[entity.pk], tree) for entity in entities if entity.pk not in withheld)
         yield [labelled for labelled in described if labelled]
 
@@ -74,10 +74,10 @@ def post_labels(project: Project, entities: Collection[int]) -> dict[int, PostLa
     labels: dict[int, PostLabels] = defaultdict(dict)
     settled = items_about(project, entities).filter(outcome=Outcome.SETTLED).order_by("settled_at")
     of_entities = settled.filter(campaign__kind=KindName.EMERGING, shown__isnull=False)
-    for item in of_entities.filter(verdict=NOT_EMERGING).values("subject", "shown"):  # type: ignore[misc]
+    for item in of_entities.filter(verdict=NOT_EMERGING).values("subject", "shown"):
         labels[item["subject"]] |= dict.fromkeys(item["shown"].get("posts", ()), (False, "entity_verdict"))
-    for item in of_entities.filter(verdict=EMERGING).values("subject", "assignments__independent__marked"):  # type: ignore[misc]
+    for item in of_entities.filter(verdict=EMERGING).values("subject", "assignments__independent__marked"):
         labels[item["subject"]] |= dict.fromkeys(item["assignments__independent__marked"] or (), (True, "marked"))
-    for item in settled.exclude(post=None).values("subject", "post", "verdict", "basis"):  # type: ignore[misc]
+    for item in settled.exclude(post=None).values("subject", "post", "verdict", "basis"):
         labels[item["subject"]][item["post"]] = (item["verdict"] == EMERGING, item["basis"])
     return labels

@@ -54,7 +54,7 @@ def _posts(scope: Scope, keys: list[int], labels: PostLabels) -> list[Row]:
     for created_at, key, source_id, text, author, urls in found:
         label, source = labels.get(key, (None, None))
         if text or source:
-            row = {"id": source_id, "label": label, "label_source": source}
+            row: Row = {"id": source_id, "label": label, "label_source": source}
             if not scope.ids_only:
                 content = {"text": text or None, "author": (text and author) or None, "urls": urls}
                 row |= {"created_at": created_at.replace(microsecond=0), **content}
