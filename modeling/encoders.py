@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import torch
-from huggingface_hub import snapshot_download
+from huggingface_hub import model_info, snapshot_download
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
@@ -25,6 +25,7 @@ DEFAULT_MODELS = {
 MAX_TOKENS = 96
 _BATCH_TOKENS = 1024
 _LENGTH_STEP = 4
+_TIMEOUT_SECONDS = 20
 _MODEL_FILES = [
     "config.json",
     "model*.safetensors*",
@@ -67,6 +68,8 @@ def load_pretrained(name: str, architecture: Any = AutoModel) -> tuple[Any, Any]
         try:
             return load(snapshot_download(name, allow_patterns=_MODEL_FILES, local_files_only=True))
         except (OSError, ValueError):  # never downloaded, or only in part
+            # Asked first because the download's own first request would wait for ever on a silent network.
+            model_info(name, timeout=_TIMEOUT_SECONDS)
             return load(snapshot_download(name, allow_patterns=_MODEL_FILES))
     except Exception as error:  # the hub, its HTTP client and safetensors share no narrower base class
         raise ModelUnavailableError(
@@ -75,7 +78,7 @@ def load_pretrained(name: str, architecture: Any = AutoModel) -> tuple[Any, Any]
         ) from error
 
 
-def _batches(token_ids: Sequence[list[int]], padding: int) -> Iterator[tuple[list[int], Tensor]]:
+def token_batches(token_ids: Sequence[list[int]], padding: int) -> Iterator[tuple[list[int], Tensor]]:
     """Batches of (indexes, token ids). A text's padding depends on its own length, so no other text changes it."""
     by_length: dict[int, list[int]] = {}
     for index, ids in enumerate(token_ids):
@@ -124,7 +127,7 @@ class SentenceEncoder:
     def _encode(self, texts: list[str]) -> Tensor:
         vectors = torch.empty(len(texts), self.width)
         token_ids = self.tokenizer(texts, truncation=True, max_length=MAX_TOKENS)["input_ids"]
-        for indexes, batch in _batches(token_ids, self.tokenizer.pad_token_id):
+        for indexes, batch in token_batches(token_ids, self.tokenizer.pad_token_id):
             real = batch != self.tokenizer.pad_token_id
             states = self.model(input_ids=batch, attention_mask=real).last_hidden_state
             vectors[indexes] = (states.float() * real[..., None]).sum(1).cpu()

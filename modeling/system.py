@@ -17,7 +17,7 @@ from modeling.selector.model import WordSelector
 from modeling.typer.model import ClozeTyper
 
 # Raised whenever the cold start behaves differently, so that stored predictions are made again.
-REVISION = 2
+REVISION = 3
 FAMILIES = ("default", "paper")
 _CHUNK = 32
 _MANIFEST = "system.json"
@@ -64,7 +64,7 @@ class System:
             chunk = bags[start : start + _CHUNK]
             scores = self.selector.score(chunk)
             emerging, typings = self.detector.score(chunk, scores), self.typer.predict(chunk, scores, types)
-            readings += [Reading(tuple(posts), *rest) for posts, *rest in zip(scores, emerging, typings, strict=True)]
+            readings += map(Reading, map(tuple, scores), emerging, typings)
             progress(len(readings) / len(bags))
         return readings
 

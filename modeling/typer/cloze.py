@@ -8,11 +8,12 @@ import torch
 from torch import Tensor
 from transformers import AutoModelForMaskedLM
 
-from modeling.encoders import RowCache, device, load_pretrained, model_name
+from modeling.encoders import RowCache, load_pretrained, model_name, token_batches
 from modeling.matching import name_spans
 
 CONTEXT_TOKENS = 150
-_NAME_CHARACTERS = 60
+_PROMPT_TOKENS = 512
+_NAME_TOKENS = 24
 _POST_TOKENS = 64
 # Each wording has its own bias, so one pass fills several blanks and their answers are averaged.
 _PROMPTS = {
@@ -48,23 +49,25 @@ class ClozeModel:
         self._width = self._word_vectors.shape[1]
         self._cached = RowCache(self._run, (self._blanks + _POOLED_STATES) * self._width, size=12_000)
 
-    def ask(self, name: str, texts: Sequence[str]) -> Answer:
-        """Read as many of `texts` as fit, from the first on."""
-        name = self._plain(name)[:_NAME_CHARACTERS]
+    def ask(self, questions: Sequence[tuple[str, Sequence[str]]]) -> list[Answer]:
+        """An answer for each name, given as many of its texts as fit, from the first on."""
+        rows = self._cached([self._prompt(name, texts) for name, texts in questions])
+        return [Answer(*row.float().view(-1, self._width).split([self._blanks, _POOLED_STATES])) for row in rows]
+
+    def _prompt(self, name: str, texts: Sequence[str]) -> tuple[str, str]:
+        name, _ = self._clip(name, _NAME_TOKENS)
         shown, room = [], CONTEXT_TOKENS
-        for text in map(self._plain, texts):
-            ends = [end for _, end in self._encode(text, _POST_TOKENS)["offset_mapping"]]
-            if (room := room - len(ends)) < 0:
+        for text in texts:
+            clipped, size = self._clip(text, _POST_TOKENS)
+            if (room := room - size) < 0:
                 break
-            shown.append(text[: max(ends)])
+            shown.append(clipped)
         # In a fixed order, so that a new ranking of the same posts needs no new pass.
         posts = _SEPARATORS[self.language].join(sorted(shown))
-        prompt = _PROMPTS[self.language].format(name=name, posts=posts, blank=self._tokenizer.mask_token)
-        rows = self._cached([(prompt, name)]).float().view(-1, self._width)
-        return Answer(rows[: self._blanks], rows[self._blanks :])
+        return _PROMPTS[self.language].format(name=name, posts=posts, blank=self._tokenizer.mask_token), name
 
     def neutral_blanks(self) -> Tensor:
-        return torch.cat([self.ask(name, ()).blanks for name in _NEUTRAL_NAMES[self.language]])
+        return torch.cat([answer.blanks for answer in self.ask([(name, ()) for name in _NEUTRAL_NAMES[self.language]])])
 
     def tokens_of(self, word: str) -> set[int]:
         """The tokens that spell `word` in one piece, as it would stand in a blank."""
@@ -81,31 +84,41 @@ class ClozeModel:
         """The weights and biases that turn a blank's state into the logits of `tokens`."""
         return self._word_vectors[tokens].float(), self._word_biases[tokens].float()
 
-    def _plain(self, text: str) -> str:
+    def _clip(self, text: str, limit: int) -> tuple[str, int]:
+        """`text` on one line, without what would be read as a special token, cut to `limit` tokens; and its size."""
         for token in self._tokenizer.all_special_tokens:
             text = text.replace(token, " ")
-        return " ".join(text.split())
+        text = " ".join(text.split())
+        ends = [end for _, end in self._encode(text, limit)["offset_mapping"]]
+        return text[: max(ends)], len(ends)
 
     def _encode(self, text: str, limit: int) -> dict[str, list]:
         return self._tokenizer(text, return_offsets_mapping=True, truncation=True, max_length=limit)
 
     def _run(self, prompts: list[tuple[str, str]]) -> Tensor:
-        return torch.stack([self._run_one(prompt, name) for prompt, name in prompts])
+        encoded = [self._encode(prompt, _PROMPT_TOKENS) for prompt, _ in prompts]
+        padding = self._tokenizer.pad_token_id
+        rows = {}
+        for indexes, batch in token_batches([item["input_ids"] for item in encoded], padding):
+            output = self._model(input_ids=batch, attention_mask=batch != padding, output_hidden_states=True)
+            layers = output.hidden_states
+            for index, tokens, words, middle, last in zip(
+                indexes, batch, output.logits, layers[len(layers) * 2 // 3], layers[-1], strict=True
+            ):
+                named = _name_tokens(*prompts[index], encoded[index]["offset_mapping"])
+                pooled = (states.float().mean(0) for states in (middle[named], last[named], last[tokens != padding]))
+                rows[index] = torch.cat([words[tokens == self._tokenizer.mask_token_id].float().flatten(), *pooled])
+        return torch.stack([rows[index] for index in range(len(prompts))]).half().cpu()
 
-    def _run_one(self, prompt: str, name: str) -> Tensor:
-        encoded = self._encode(prompt, 512)
-        tokens = torch.tensor(encoded["input_ids"], device=device())
-        output = self._model(input_ids=tokens[None], output_hidden_states=True)
-        layers = output.hidden_states
-        spans = name_spans(prompt, [name])
-        named = [
-            index
-            for index, (start, end) in enumerate(encoded["offset_mapping"])
-            if any(start < last and first < end for first, last in spans)
-        ] or [0]
-        pooled = layers[len(layers) * 2 // 3][0, named], layers[-1][0, named], layers[-1][0]
-        blanks = output.logits[0, tokens == self._tokenizer.mask_token_id]
-        return torch.cat([blanks.float().flatten(), *(states.float().mean(0) for states in pooled)]).half().cpu()
+
+def _name_tokens(prompt: str, name: str, offsets: Sequence[tuple[int, int]]) -> list[int]:
+    """The positions of the name's tokens, or the first position if the name is blank."""
+    spans = name_spans(prompt, [name])
+    return [
+        index
+        for index, (start, end) in enumerate(offsets)
+        if any(start < last and first < end for first, last in spans)
+    ] or [0]
 
 
 class _NoOutputLayer(torch.nn.Identity):

@@ -44,17 +44,16 @@ def gather_evidence(
     bags: Sequence[Bag], scores: Sequence[Sequence[float]], language: str, top_posts: int = TOP_POSTS
 ) -> Iterator[Evidence]:
     for start in range(0, len(bags), _CHUNK):
-        chunk = list(zip(bags[start : start + _CHUNK], scores[start : start + _CHUNK], strict=True))
-        chosen = [_best_posts(bag, row)[:top_posts] for bag, row in chunk]
+        chunk, rows = bags[start : start + _CHUNK], scores[start : start + _CHUNK]
+        chosen = [_best_posts(bag, row)[:top_posts] for bag, row in zip(chunk, rows, strict=True)]
+        texts = [(bag, [bag.posts[index].text for index in best]) for bag, best in zip(chunk, chosen, strict=True)]
         # The detector encodes the same masked texts, so one of the two finds them cached.
-        texts = [
-            read_usage(bag.posts[index].text, bag.names).masked
-            for (bag, _), best in zip(chunk, chosen, strict=True)
-            for index in best
-        ]
-        vectors = sentence_encoder().encode(texts).split([len(best) for best in chosen])
-        for (bag, row), best, rows in zip(chunk, chosen, vectors, strict=True):
-            yield _evidence(bag, row, best, rows.clone(), language)
+        masked = [read_usage(text, bag.names).masked for bag, posts in texts for text in posts]
+        vectors = sentence_encoder().encode(masked).split([len(best) for best in chosen])
+        answers = cloze_model(language).ask(
+            [(bag.name, [_LINK.sub("", text[:_MAX_CHARACTERS]) for text in posts]) for bag, posts in texts]
+        )
+        yield from map(_evidence, chunk, rows, chosen, vectors, answers)
 
 
 def _best_posts(bag: Bag, scores: Sequence[float]) -> list[int]:
@@ -65,14 +64,12 @@ def _best_posts(bag: Bag, scores: Sequence[float]) -> list[int]:
     ]
 
 
-def _evidence(bag: Bag, scores: Sequence[float], chosen: list[int], vectors: Tensor, language: str) -> Evidence:
+def _evidence(bag: Bag, scores: Sequence[float], chosen: list[int], vectors: Tensor, answer: Answer) -> Evidence:
     posts = [bag.posts[index] for index in chosen]
     weights = torch.tensor([scores[index] + 0.05 for index in chosen])
     weights /= weights.sum()
-    plain = [_LINK.sub("", post.text[:_MAX_CHARACTERS]) for post in posts]
     links = [" ".join(word for url in post.urls for word in _link_words(url)) for post in posts]
     words = [word for post in posts for word in set(masked_words(post.text, bag.names))]
-    answer = cloze_model(language).ask(bag.name, plain)
     features = [
         answer.blanks.mean(0),
         *answer.states,

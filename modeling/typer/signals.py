@@ -29,7 +29,8 @@ COLD_WEIGHTS = {
     "links": {"en": 0.65, "ja": 0.8},
 }
 _BAG_SIGNALS = 4
-_DESCRIBED_TOKENS = 3
+_DESCRIBED_TOKENS = 4
+_STOCK_TOKENS = 15  # the answers that the model gives whatever it is told
 _UNNAMED = "X"
 _BETWEEN_WORDS = re.compile(rf"[^a-z0-9{MASK}]+")
 _BRACKETS = re.compile(r"[「」『』【】\"' ]")
@@ -123,8 +124,9 @@ def _beside_name(kinds: set[str]) -> set[str]:
 def _answers_to_description(entity_type: EntityType, cloze: ClozeModel) -> set[int]:
     """The words with which the model itself answers when it is told that something is of this type."""
     label = label_of(entity_type, cloze.language)
-    answer = cloze.ask(_UNNAMED, [f"{_UNNAMED} ({label}): {entity_type.description}"])
-    return cloze.likeliest_tokens(answer.blanks, _DESCRIBED_TOKENS)
+    answer, blind = cloze.ask([(_UNNAMED, [f"{_UNNAMED} ({label}): {entity_type.description}"]), (_UNNAMED, [])])
+    stock = cloze.likeliest_tokens(blind.blanks, _STOCK_TOKENS)
+    return cloze.likeliest_tokens(answer.blanks, _DESCRIBED_TOKENS) - stock
 
 
 _type_signals = lru_cache(maxsize=8)(TypeSignals)
