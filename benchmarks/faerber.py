@@ -14,7 +14,6 @@ from benchmarks import datasets
 
 # The whole stream lies between these days.
 EARLIER, LATER = "2022-09-01", "2023-12-31"
-KNOWLEDGE = ("dbpedia-titles.jsonl.gz", "films-and-games.jsonl.gz", "wikipedia-new-articles.jsonl.gz")
 
 
 def print_challenges(figures: dict) -> None:
@@ -29,7 +28,7 @@ def print_challenges(figures: dict) -> None:
 def measure(firstday: Callable[..., str]) -> None:
     firstday("import_posts", *sorted((datasets.DATA / "streams").glob(datasets.STREAMS["en"])))
     for day in (EARLIER, LATER):
-        firstday("import_kb", *(datasets.DATA / "kb" / name for name in KNOWLEDGE), "--as-of", day)
+        firstday("import_kb", *sorted((datasets.DATA / "kb").iterdir()), "--as-of", day)
     print_challenges(json.loads(firstday("compare_snapshots")))
     print(firstday("faerber_baseline", "--labels", "snapshots"))
     firstday("import_types", datasets.DATA / "emerging" / "types.tsv")

@@ -29,9 +29,10 @@ class Annotation(NamedTuple):
 def _title_for(form: str, senses: Sequence[Sense], text: str, day: date, language: str) -> str:
     if len(senses) == 1 and not (senses[0].qualified or senses[0].disambiguation):
         return senses[0].title
-    score, best = best_sense(senses, Context(form, [text], day))
-    # An ordinary word is often no name at all. Any other form is taken to mean one of its senses.
-    return best.title if best and (score > 0 or not is_ordinary(form, language)) else ""
+    # An ordinary word is often no name at all, so the post's words must speak for a sense: its date is not enough.
+    ordinary = is_ordinary(form, language)
+    score, best = best_sense(senses, Context(form, [text], None if ordinary else day))
+    return best.title if best and (score > 0 or not ordinary) else ""
 
 
 def _annotations(period: Period, finder: FormFinder, progress: Progress) -> Iterator[Annotation]:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from annotation.corpus.models import Entity
 from annotation.corpus.tree import tree_of
-from annotation.knowledge.models import Snapshot
+from annotation.knowledge.models import LinkStatus, Snapshot
 from annotation.knowledge.ontology import Ontology
 from annotation.knowledge.storing import Entry, add_entries, remove_aliases
 from annotation.labeling.labels import prediction_of
@@ -30,9 +30,11 @@ _URL_ROOM = 6000
 
 
 def names_due(project: Project) -> QuerySet[Entity]:
-    has_article = Q(page__isnull=False, redirect=False)
-    settled = project.asked_names.filter(has_article | Q(asked_at__gt=timezone.now() - _ASK_AGAIN_AFTER))
-    return project.entities.current().exclude(key__in=settled.values("key"))
+    """New names, and after a week those with no article of their own. A namesake's article is not their own."""
+    asked = project.asked_names.values("key")
+    recent = asked.filter(asked_at__gt=timezone.now() - _ASK_AGAIN_AFTER)
+    has_article = Q(key__in=asked.filter(page__isnull=False, redirect=False)) & ~Q(link__status=LinkStatus.NAMESAKE)
+    return project.entities.current().exclude(key__in=recent).exclude(has_article)
 
 
 def pages_due(project: Project) -> QuerySet[FoundPage]:

@@ -15,12 +15,13 @@ from modeling.text import fold
 from modeling.tree import builtin_types
 from modeling.typer.cues import cues_for
 
-_WORD = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}]{4,}|[\p{Katakana}ー]{3,}|\p{Han}{2}")
+_WORD = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}]{3,}|[\p{Katakana}ー]{3,}|\p{Han}{2}")
 _FUNCTION_WORDS = frozenset(
     re.findall(
         r"\w+",
         "about after also based been before being between during first from have into known more most other over"
-        " than that their them then there they this through under were what when where which while will with",
+        " than that their them then there they this through under were what when where which while will with"
+        " all and are but can for had has her his how its new not off one our out she the two was who why you",
     )
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
