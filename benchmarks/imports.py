@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -23,11 +24,14 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import django
+import openpyxl
 import orjson
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT.parent / "shared" / "data"
 _SAMPLE_POSTS = 20_000
+_SMALLEST_SAMPLE = 20_000
 _SECONDS_A_READER = 0.3
 
 
@@ -45,6 +49,7 @@ def _fill(source: str, target: str, posts: int) -> int:
     """Fill a new project with copies of another's posts, under ids that sort among the real ones."""
     from django.db import connection
 
+    from annotation.corpus.models import Stream
     from annotation.projects.settings import project_for_import
 
     keys, filled = [project_for_import(slug, None).pk for slug in (target, source)], 0
@@ -58,6 +63,7 @@ def _fill(source: str, target: str, posts: int) -> int:
                 keys,
             )
             filled += cursor.rowcount
+    Stream.objects.create(project_id=keys[0], posts=filled)
     return filled
 
 
@@ -89,8 +95,22 @@ def _samples(stream: Path) -> Iterator[tuple[str, bytes]]:
     table = io.StringIO()
     csv.writer(table).writerows([posts[0].keys(), *(post.values() for post in posts)])
     yield "CSV", table.getvalue().encode()
+    workbook, saved = openpyxl.Workbook(write_only=True), io.BytesIO()
+    sheet = workbook.create_sheet()
+    for cells in (posts[0].keys(), *(post.values() for post in posts)):
+        sheet.append([ILLEGAL_CHARACTERS_RE.sub("", cell or "") for cell in cells])
+    workbook.save(saved)
+    yield "xlsx", saved.getvalue()
     for name in orjson.loads((DATA / "formats" / "expected.json").read_bytes()):
-        yield name, (DATA / "formats" / name).read_bytes()
+        content = (DATA / "formats" / name).read_bytes()
+        # JSON documents can be joined. Otherwise a sample of one post would measure the opening of a file.
+        yield name, content * (1 + _SMALLEST_SAMPLE // len(content)) if name.endswith(".json") else content
+
+
+def _unpacked_size(content: bytes) -> int:
+    """A workbook is a zip file."""
+    file = io.BytesIO(content)
+    return sum(each.file_size for each in zipfile.ZipFile(file).infolist()) if content[:2] == b"PK" else len(content)
 
 
 def measure_readers(stream: Path) -> None:
@@ -109,7 +129,7 @@ def measure_readers(stream: Path) -> None:
         while (seconds := time.process_time() - started) < _SECONDS_A_READER:
             for reading in read(io.BytesIO(content), {}, COLUMNS, POST_FORMATS):
                 list(parsed(reading, partial(parse_post, 0, DateStyle())))
-            size += len(content)
+            size += _unpacked_size(content)
         speed = size / 1e6 / seconds
         plain = plain or speed
         print(f"| {name} | {speed:.1f} | {plain / speed:.2f} |")

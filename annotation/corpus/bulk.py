@@ -1,7 +1,7 @@
 """Writing many rows at the database's own speed. The ORM's bulk_create is several times slower."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
 from itertools import islice
@@ -11,6 +11,7 @@ from django.db import connection, models
 
 T = TypeVar("T")
 
+LARGE_INDEX = 1_000_000
 _COPY_CHUNK = 2**24
 
 
@@ -20,9 +21,12 @@ def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
         yield batch
 
 
-def batches_to_write(items: Iterable[T]) -> Iterator[list[T]]:
-    """Batches for one transaction each. Making `items` must not use the database."""
+def batches_to_write(items: Iterable[T], index_key: Callable[[T], Any], stored: int) -> Iterator[list[T]]:
+    """Batches for one transaction each, to join `stored` rows. Making `items` must not use the database."""
     if connection.vendor != "postgresql":
+        if stored >= LARGE_INDEX:
+            # SQLite writes each page that a transaction touches. In a large index, random keys touch a page each.
+            items = (item for many in batches(items, 200_000) for item in sorted(many, key=index_key))
         # Small enough that annotators never wait long for SQLite's one write lock.
         yield from batches(items, 10_000)
         return

@@ -1,5 +1,6 @@
-"""Opening gzip, zstd and zip, told by their first bytes, without ever unpacking a bomb."""
+"""Opening gzip, bzip2, zstd and zip, told by their first bytes, without ever unpacking a bomb."""
 
+import bz2
 import gzip
 import io
 import re
@@ -19,11 +20,13 @@ _LAYER_LIMIT = 2
 _BUFFER = 2**14
 # A small file may be very repetitive.
 _HARMLESS = 2**22
-_DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, pyzstd.ZstdError)
+_DAMAGE = (EOFError, zlib.error, OSError, zipfile.BadZipFile, pyzstd.ZstdError)
+# RuntimeError: it needs a password, or is packed in a way that Python lacks.
+ZIP_ERRORS = (*_DAMAGE, ValueError, RuntimeError)
 # Reddit's dumps are packed with a window of 2 GB.
 _ZSTD = partial(pyzstd.ZstdFile, level_or_option={pyzstd.DParameter.windowLogMax: 31})
-_UNPACKERS: dict[bytes, Callable[[Any], Any]] = {b"\x1f\x8b": gzip.open, b"\x28\xb5\x2f\xfd": _ZSTD}
-_OTHER_FILE = re.compile(rb"\xd0\xcf\x11\xe0|PAR1|%PDF|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]", re.S)
+_UNPACKERS: dict[bytes, Callable[[Any], Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\x28\xb5\x2f\xfd": _ZSTD}
+_OTHER_FILE = re.compile(rb"\xd0\xcf\x11\xe0|PAR1|%PDF|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]", re.S)
 # An account's archive also holds direct messages, likes and deleted posts.
 _ACCOUNT_POSTS = re.compile(r"tweets?(-part\d+)?\.js|outbox\.json")
 _DATA = re.compile(r"[^.~].*\.(jsonl?|ndjson|[ct]sv|xlsx|xml|rss|atom|gz|zst|zip)", re.IGNORECASE)
@@ -113,12 +116,14 @@ def _unzip(part: Part, packed: Callable[[], int] | None, layers: int) -> Iterato
             beside = partial(_read_small, archive, dirname(member.filename))
             inner = Part(member.filename, archive.open(member), beside)
             yield from _unpack(inner, packed or partial(int, member.compress_size), layers + 1)
-    except (*_DAMAGE, RuntimeError, io.UnsupportedOperation) as error:  # RuntimeError: it needs a password.
+    except ZIP_ERRORS as error:
         raise unreadable(f"The zip file cannot be opened: {error}.") from None
 
 
 def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    files = [member for member in archive.infolist() if not member.is_dir() and "__MACOSX/" not in member.filename]
+    files = [
+        member for member in archive.infolist() if basename(member.filename) and "__MACOSX/" not in member.filename
+    ]
     for pattern in (_ACCOUNT_POSTS, _DATA):
         if wanted := [member for member in files if pattern.fullmatch(basename(member.filename))]:
             return wanted

@@ -8,6 +8,7 @@ from typing import IO, Any
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from annotation.files.packing import ZIP_ERRORS
 from annotation.files.rows import CELL_LIMIT, too_large, unreadable
 
 _LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
@@ -43,5 +44,5 @@ def sheets_of(stream: IO[bytes]) -> Iterator[tuple[str, Iterator[list[str]]]]:
                 sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 if sheet.height:
                     yield about.name, (list(map(_text, row)) for row in sheet.iter_rows())
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, *ZIP_ERRORS) as error:
         raise unreadable(f"The workbook cannot be read: {error}.") from None

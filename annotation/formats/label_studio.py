@@ -36,7 +36,7 @@ def annotations_of(task: Record) -> Iterator[Record]:
         return
     for annotation in task["annotations"]:
         results = () if annotation.get("was_cancelled") else annotation["result"]
-        controls = {result["from_name"]: result["value"] for result in results}
+        controls = {str(result["from_name"]): result["value"] for result in results}
         person = annotation["completed_by"]
         yield {
             **task["data"],

@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import io
 import json
@@ -26,7 +27,7 @@ def zip_one(data):
     return zipped({"posts.jsonl": data, "README.txt": "Notes", "__MACOSX/._posts.jsonl": b"\0\5"})
 
 
-PACKERS = [gzip.compress, pyzstd.compress, zip_one]
+PACKERS = [gzip.compress, bz2.compress, pyzstd.compress, zip_one]
 
 
 @pytest.mark.parametrize("pack", [*PACKERS, lambda data: zipped({"a.jsonl.gz": gzip.compress(data)})])

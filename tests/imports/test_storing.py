@@ -3,6 +3,7 @@ import json
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from annotation.corpus.bulk import LARGE_INDEX
 from annotation.corpus.models import Post, Stream
 from tests.support.study import post
 
@@ -67,6 +68,13 @@ def test_an_import_does_the_same_indexed_work_in_a_full_project(shell):
             plans = [row[3] for sql in reads for row in cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall()]
         assert plans
         assert not [plan for plan in plans if plan.startswith("SCAN") or "TEMP" in plan]
+
+
+def test_the_first_row_with_an_id_counts_in_a_large_project_too(shell):
+    shell.load("posts", [post(0, "Old")])
+    Stream.objects.update(posts=LARGE_INDEX)
+    assert "2 added, 2 known" in shell.load("posts", [post(2, "Z"), post(1, "Y"), post(2, "A"), post(0, "New")])
+    assert dict(Post.objects.values_list("source_id", "text")) == {"p0": "Old", "p1": "Y", "p2": "Z"}
 
 
 def test_a_file_of_types_with_a_bad_row_changes_nothing(shell):

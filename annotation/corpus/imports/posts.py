@@ -2,6 +2,7 @@ import hashlib
 import re
 from datetime import date
 from functools import partial
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import orjson
@@ -114,7 +115,8 @@ def import_posts(run: Run) -> dict[str, Any]:
     reading = 0.8 if has_entities else 1
     read = added = 0
     parse = partial(parse_post, run.project.pk, source.dates)
-    for batch in batches_to_write(source.rows(COLUMNS, parse, run.stage(0, reading))):
+    rows = source.rows(COLUMNS, parse, run.stage(0, reading))
+    for batch in batches_to_write(rows, attrgetter("source_id"), Stream.of(run.project).posts):
         read += len(batch)
         added += _add_traced(source, run.project, batch)
     for ids in batches(source.deleted, 900):
