@@ -58,7 +58,7 @@ POST_FORMATS = {
     "x-archive": Format("X archive", twitter_v1.is_archived, twitter_v1.post_of_archived, shared=twitter_v1.owner_of),
     "snscrape": Format("snscrape", snscrape.is_tweet, snscrape.post_of),
     "zeeschuimer": Format("Zeeschuimer", twitter_v1.is_captured, twitter_v1.post_of_captured),
-    "mastodon": Format("Mastodon API", mastodon.is_status, mastodon.post_of),
+    "mastodon": Format("Mastodon API", mastodon.is_status, partial(mastodon.post_of, key="id")),
     "mastodon-archive": Format(
         "Mastodon archive", mastodon.is_outbox, mastodon.post_of_activity, split=mastodon.activities_of
     ),

@@ -21,20 +21,20 @@ def _text(warning: str | None, html: str) -> str:
     return f"{warning}\n\n{words_of(html)}" if warning else words_of(html)
 
 
-def post_of(status: Record) -> Record | None:
-    """None for a private or direct status. The id is its `uri`, since its `id` holds on one server only."""
+def post_of(status: Record, key: str = "uri") -> Record | None:
+    """None for a private or direct status. Its `uri` is the same on every server; its `id` holds on one only."""
     original = status.get("reblog") or status
     if status.get("visibility") not in _OPEN or original.get("visibility") not in _OPEN:
         return None
     html = original["content"] or ""
     return post_row(
-        status["uri"],
+        status[key],
         status["created_at"],
         _text(original.get("spoiler_text"), html),
         status["account"]["acct"],
         links_of(html),
         original.get("language"),
-        None if original is status else original["uri"],
+        None if original is status else original[key],
     )
 
 

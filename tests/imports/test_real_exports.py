@@ -26,7 +26,7 @@ def test_an_export_imports_as_it_is(shell, name):
         *expected["first_two"],
         *(expected[key] for key in ("first_with_url", "first_repost") if key in expected),
     ]
-    for post_id, sample in {each.get("uri", each["id"]): each for each in reversed(samples)}.items():
+    for post_id, sample in {each["id"]: each for each in reversed(samples)}.items():
         post = Post.objects.get(source_id=post_id)
         assert f"{post.created_at:%Y-%m-%dT%H:%M:%SZ}" == sample["created_utc"]
         assert (post.author or None, post.urls) == (sample["author"], sample["urls"])

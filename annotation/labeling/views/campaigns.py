@@ -18,6 +18,7 @@ from annotation.labeling.adjudication import NEEDS_RULING
 from annotation.labeling.forms import CampaignForm, ExtendForm, GuidelineForm, StateForm
 from annotation.labeling.models import Campaign, CampaignState, Outcome, Purpose
 from annotation.labeling.progress import answered_by, progress_of
+from annotation.loop.doubts import DOUBTED
 from annotation.projects.access import project_page
 from annotation.projects.models import Member, Role
 
@@ -25,6 +26,7 @@ _REGULAR = Q(purpose=Purpose.REGULAR)
 ITEM_LISTS = {
     "all": (gettext_lazy("All items"), Q()),
     "ruling": (gettext_lazy("Adjudication queue"), _REGULAR & NEEDS_RULING),
+    "doubted": (gettext_lazy("Doubted by the model"), DOUBTED),
     "settled": (gettext_lazy("Settled"), Q(outcome=Outcome.SETTLED)),
     "unsettled": (gettext_lazy("Without a verdict"), _REGULAR & ~Q(outcome=Outcome.SETTLED)),
     "gold": (gettext_lazy("Gold"), ~_REGULAR),
