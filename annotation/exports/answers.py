@@ -1,7 +1,6 @@
 """A row for each answer, oldest first."""
 
 from collections.abc import Collection, Iterator
-from itertools import chain
 from typing import Any
 
 import orjson
@@ -19,7 +18,7 @@ FIELDS = (
     *("second_round", "verdict", "shown_posts", "order", "suggestion", "days_read", "guideline_version", "seconds"),
     "created_at",
 )
-# The stored value of each field. Those that need more work are replaced in `answers`.
+# The stored value of each field. Those that need more work are replaced in `_rows`.
 _COLUMNS: dict[str, Any] = {field: field for field in FIELDS} | {
     **{field: f"item__{field}" for field in ("campaign", "purpose", "audit", "picked", "verdict")},
     "campaign_name": "item__campaign__name",
@@ -36,10 +35,10 @@ _COLUMNS: dict[str, Any] = {field: field for field in FIELDS} | {
     "days_read": Value(None, IntegerField()),
     "created_at": Cast("created_at", TextField()),
 }
-_OPTIONAL = ("label", "skip_reason", "note", "verdict", "suggestion")
+_ITEM, _MARKED, _SHOWN = map(FIELDS.index, ("item", "marked", "shown_posts"))
 
 
-def _stored(scope: Scope, keys: range) -> list[Row]:
+def _stored(scope: Scope, keys: range) -> list[tuple]:
     """Straight from the cursor: the ORM's work for each row would cost more than all the rest."""
     own = FilteredRelation("item__assignments", condition=Q(item__assignments__user=F("user")))
     # With "+ 0" the database cannot start from the project, which would make every batch read all its answers.
@@ -50,19 +49,45 @@ def _stored(scope: Scope, keys: range) -> list[Row]:
         rows = rows.filter(Q(pk=F("own__latest")) | Q(pk=F("own__independent")) | Q(pk=F("own__second")))
     with connection.cursor() as cursor:
         cursor.execute(*rows.order_by("pk").values_list(*_COLUMNS.values()).query.sql_with_params())
-        return [dict(zip(FIELDS, values, strict=True)) for values in cursor.fetchall()]
+        stored = cursor.fetchall()
+    if scope.viewer is None:
+        return stored
+    withheld = scope.withheld_items().filter(pk__in={values[_ITEM] for values in stored})
+    hidden = set(withheld.values_list("pk", flat=True))
+    return [values for values in stored if values[_ITEM] not in hidden]
 
 
 def _source_ids(keys: Collection[int]) -> dict[int, str]:
-    """The keys travel as one parameter: there can be more than a database takes, and parsing them is slow."""
+    """An answer lists many posts. They go and come back as one value, since a row for each would double the cost."""
+    listed, table = orjson.dumps(sorted(keys)).decode(), Post._meta.db_table
     if connection.vendor == "postgresql":
-        wanted, brackets = "= ANY(%s::bigint[])", "{%s}"
+        listed = f"{{{listed[1:-1]}}}"
+        sql = f"SELECT json_agg(id)::text, json_agg(source_id)::text FROM {table} WHERE id = ANY(%s::bigint[])"
     else:
-        wanted, brackets = "IN (SELECT value FROM json_each(%s))", "[%s]"
-    listed = brackets % orjson.dumps(sorted(keys)).decode()[1:-1]
+        joined = f"json_each(%s) CROSS JOIN {table} post ON post.id = value"
+        sql = f"SELECT json_group_array(post.id), json_group_array(source_id) FROM {joined}"
     with connection.cursor() as cursor:
-        cursor.execute(f"SELECT id, source_id FROM {Post._meta.db_table} WHERE id {wanted}", [listed])
-        return dict(cursor.fetchall())
+        cursor.execute(sql, [listed])
+        return dict(zip(*(orjson.loads(column or "[]") for column in cursor.fetchone()), strict=True))
+
+
+def _rows(stored: list[tuple], annotators: dict[int, str]) -> Iterator[Row]:
+    # The JSON is parsed twice, because keeping a batch of it makes the garbage collector run, which costs more.
+    posts: set[int] = set()
+    for values in stored:
+        posts.update(orjson.loads(values[_SHOWN]).get("posts", ()), orjson.loads(values[_MARKED]))
+    id_of = _source_ids(posts).get
+    for values in stored:
+        row, shown = dict(zip(FIELDS, values, strict=True)), orjson.loads(values[_SHOWN])
+        row["annotator"], row["created_at"] = annotators[row["annotator"]], stamp(row["created_at"])
+        row["marked"] = list(map(id_of, orjson.loads(row["marked"])))
+        row["shown_posts"] = list(map(id_of, shown.get("posts", ())))
+        row["order"], row["days_read"] = shown.get("order"), shown.get("read", [])
+        for field in ("counted", "tiebreak", "second_round"):
+            row[field] = bool(row[field])
+        for field in ("label", "skip_reason", "note", "verdict", "suggestion"):
+            row[field] = row[field] or None
+        yield row
 
 
 def answers(scope: Scope) -> Iterator[Row]:
@@ -71,22 +96,4 @@ def answers(scope: Scope) -> Iterator[Row]:
         return
     annotators, keys = scope.annotators(), range(span["first"], span["last"] + 1)
     for start in range(0, len(keys), BATCH):
-        rows = _stored(scope, keys[start : start + BATCH])
-        if scope.viewer:
-            withheld = scope.withheld_items().filter(pk__in={row["item"] for row in rows})
-            hidden = set(withheld.values_list("pk", flat=True))
-            rows = [row for row in rows if row["item"] not in hidden]
-        shown = [orjson.loads(row["shown_posts"]) for row in rows]
-        marked = [orjson.loads(row["marked"]) for row in rows]
-        id_of = _source_ids(set(chain(*marked, *(seen.get("posts", ()) for seen in shown)))).get
-        for row, seen, marks in zip(rows, shown, marked, strict=True):
-            row["annotator"] = annotators[row["annotator"]]
-            row["marked"] = list(map(id_of, marks))
-            for field in ("counted", "tiebreak", "second_round"):
-                row[field] = bool(row[field])
-            row["shown_posts"] = list(map(id_of, seen.get("posts", ())))
-            row["order"], row["days_read"] = seen.get("order"), seen.get("read", [])
-            row["created_at"] = stamp(row["created_at"])
-            for field in _OPTIONAL:
-                row[field] = row[field] or None
-            yield row
+        yield from _rows(_stored(scope, keys[start : start + BATCH]), annotators)
