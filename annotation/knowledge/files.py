@@ -68,7 +68,7 @@ class KnowledgeFile(Source):
     @contextmanager
     def _parts(self) -> Iterator[tuple[Iterator[Part], Callable[[], float]]]:
         with opened(self._options) as (file, share_read):
-            stream: Any = io.BufferedReader(file)  # type: ignore[type-var]
+            stream: Any = io.BufferedReader(file)
             yield unpack(_Bzip2(stream) if stream.peek().startswith(b"BZh") else stream), share_read
 
     def _readings(self, part: Part) -> Iterator[tuple[Reading, Parse]]:

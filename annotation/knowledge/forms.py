@@ -48,7 +48,8 @@ class CompareForm(forms.Form):
 
     def __init__(self, project: Project, *args: Any, **kwargs: Any) -> None:
         days = [day.isoformat() for day in dumps_of(project).values_list("as_of", flat=True)]
-        super().__init__(*args, initial=dict(zip(("later", "earlier"), days, strict=False)), **kwargs)
+        super().__init__(*args, **kwargs)
+        self.initial = dict(zip(("later", "earlier"), days, strict=False))
         self.possible = len(days) > 1
         for name in ("earlier", "later"):
             self.fields[name].widget.choices = [(day, day) for day in days]

@@ -38,10 +38,10 @@ class _Linker:
 
     def types(self, entity: Entity) -> dict[str, float]:
         prediction = prediction_of(entity)
-        ranked = [{"type": entity.type, "p": 1}] if entity.type else prediction.types if prediction else []
+        predicted = [(row["type"], row["p"]) for row in prediction.types] if prediction else []
         types: dict[str, float] = defaultdict(float)
-        for row in ranked:
-            types[self.ontology.builtin(row["type"])] += row["p"]
+        for name, probability in [(entity.type, 1)] if entity.type else predicted:
+            types[self.ontology.builtin(name)] += probability
         # A type of the project's own could be anything in the knowledge base, and so speaks against nothing.
         return {} if types.pop("", 0) > 0.2 else dict(types)
 

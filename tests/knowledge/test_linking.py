@@ -8,6 +8,7 @@ from annotation.knowledge.models import Link
 from annotation.knowledge.similar import similar_titles
 from annotation.learning.distant.timelines import latest_snapshot, titles_created
 from annotation.learning.inputs import bag_of, daily_counts
+from annotation.learning.models import Prediction
 from tests.support.study import post
 
 KNOWLEDGE = [
@@ -68,6 +69,16 @@ def test_only_posts_up_to_the_cut_off_choose_the_sense(study, load):
     load(KNOWLEDGE)
     assert links() == {"Zorvath": ("known", "Zorvath (film)")}
     assert model_input() == before
+
+
+def test_a_predicted_type_can_rule_the_main_sense_out(study, load):
+    prepare(study, [(0, "Brumble is out")], [{"name": "Brumble"}])
+    load(KNOWLEDGE)
+    assert links() == {"Brumble": ("known", "Brumble")}
+    types = [{"type": "Software", "p": 0.9}, {"type": "Company", "p": 0.1}]
+    Prediction.objects.create(entity=study.entity("Brumble"), emerging_score=1, post_scores={}, types=types, support=[])
+    link_entities(study.project)
+    assert links() == {"Brumble": ("namesake", "")}
 
 
 def test_linking_again_reads_no_posts_and_writes_nothing(study, load, django_assert_max_num_queries):
