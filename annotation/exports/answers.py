@@ -35,6 +35,8 @@ _COLUMNS: dict[str, Any] = {field: field for field in FIELDS} | {
     "days_read": Value(None, IntegerField()),
     "created_at": Cast("created_at", TextField()),
 }
+# The answers to one item list the same posts, and seldom lie far apart.
+_REMEMBERED_POSTS = 150_000
 _ITEM, _MARKED, _SHOWN = map(FIELDS.index, ("item", "marked", "shown_posts"))
 
 
@@ -62,7 +64,9 @@ def _source_ids(keys: Collection[int]) -> dict[int, str]:
     listed, table = orjson.dumps(sorted(keys)).decode(), Post._meta.db_table
     if connection.vendor == "postgresql":
         listed = f"{{{listed[1:-1]}}}"
-        sql = f"SELECT json_agg(id)::text, json_agg(source_id)::text FROM {table} WHERE id = ANY(%s::bigint[])"
+        # The subquery forces index look-ups, where the planner would read all posts for every batch.
+        source_id = f"(SELECT source_id FROM {table} WHERE id = wanted)"
+        sql = f"SELECT json_agg(wanted)::text, json_agg({source_id})::text FROM unnest(%s::bigint[]) wanted"
     else:
         joined = f"json_each(%s) CROSS JOIN {table} post ON post.id = value"
         sql = f"SELECT json_group_array(post.id), json_group_array(source_id) FROM {joined}"
@@ -71,12 +75,15 @@ def _source_ids(keys: Collection[int]) -> dict[int, str]:
         return dict(zip(*(orjson.loads(column or "[]") for column in cursor.fetchone()), strict=True))
 
 
-def _rows(stored: list[tuple], annotators: dict[int, str]) -> Iterator[Row]:
+def _rows(stored: list[tuple], annotators: dict[int, str], known: dict[int, str]) -> Iterator[Row]:
     # The JSON is parsed twice, because keeping a batch of it makes the garbage collector run, which costs more.
     posts: set[int] = set()
     for values in stored:
         posts.update(orjson.loads(values[_SHOWN]).get("posts", ()), orjson.loads(values[_MARKED]))
-    id_of = _source_ids(posts).get
+    if len(known) > _REMEMBERED_POSTS:
+        known.clear()
+    known |= _source_ids(posts.difference(known))
+    id_of = known.get
     for values in stored:
         row, shown = dict(zip(FIELDS, values, strict=True)), orjson.loads(values[_SHOWN])
         row["annotator"], row["created_at"] = annotators[row["annotator"]], stamp(row["created_at"])
@@ -95,5 +102,6 @@ def answers(scope: Scope) -> Iterator[Row]:
     if span["first"] is None:
         return
     annotators, keys = scope.annotators(), range(span["first"], span["last"] + 1)
+    known: dict[int, str] = {}
     for start in range(0, len(keys), BATCH):
-        yield from _rows(_stored(scope, keys[start : start + BATCH]), annotators)
+        yield from _rows(_stored(scope, keys[start : start + BATCH]), annotators, known)
