@@ -157,9 +157,12 @@ def gather(project: Project, tree: Tree) -> TrainingData:
 
 
 def _distant_examples(project: Project, reserved: set[str]) -> Iterator[tuple[str, Example]]:
-    for row in project.distant_examples.order_by("key"):
-        if not reserved.intersection(map(fold, (row.name, *row.aliases))):
-            daily = {date.fromisoformat(day): posts for day, posts in row.daily.items()}
-            bag = Bag(row.name, plain_posts(row.emerging_posts), tuple(row.aliases), row.burst_day, daily)
-            emerging = True if row.from_knowledge_base else None
-            yield row.key, Example(bag, plain_posts(row.prevalent_posts), emerging, row.type or None, distant=True)
+    rows = project.distant_examples.order_by("key")
+    for some in batches((row for row in rows if reserved.isdisjoint(map(fold, (row.name, *row.aliases)))), 500):
+        keys = list({key for row in some for key in (*row.emerging_posts, *row.prevalent_posts)})
+        posts = dict(zip(keys, plain_posts(keys), strict=True))
+        for row in some:
+            early, late = (tuple(posts[key] for key in part) for part in (row.emerging_posts, row.prevalent_posts))
+            daily = {date.fromisoformat(day): count for day, count in row.daily.items()}
+            bag = Bag(row.name, early, tuple(row.aliases), row.burst_day, daily)
+            yield row.key, Example(bag, late, True if row.from_knowledge_base else None, row.type or None, distant=True)

@@ -31,8 +31,8 @@ class Entities:
     @classmethod
     def read(cls, examples: Sequence[Example], types: Sequence[EntityType]) -> "Entities":
         bags, names = [example.bag for example in examples], [known.name for known in types]
-        scored = list(zip(bags, System.cold("en").selector.score(bags), strict=True))
-        evidence = [gather_evidence(*bag, "en") for bag in track(scored, "Encoding", console=Console(stderr=True))]
+        reading = gather_evidence(bags, System.cold("en").selector.score(bags), "en")
+        evidence = list(track(reading, "Encoding", len(bags), console=Console(stderr=True)))
         signals = torch.stack(list(map(type_signals(types, "en").pooled, evidence)))
         blocks = [torch.stack(block) for block in zip(*(one.features for one in evidence), strict=True)]
         return cls(examples, signals, blocks, torch.tensor([names.index(str(example.type)) for example in examples]))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from modeling.sampling.batches import spread
 
 _VARIETY = 0.25
-_RARITY = 0.05
+_RARITY = 0.15
 
 
 @dataclass(frozen=True)
@@ -20,11 +20,8 @@ class Candidate:
     texts: Sequence[str] = ()  # its name and a post, by which near-duplicates are told
     outdated: bool = False  # the guesses are an earlier model's
 
-    @property
-    def uncertainty(self) -> float:
-        """1 less the margin between the two likeliest answers (Scheffer et al. 2001)."""
-        first, second, *_ = *(probability for _, probability in self.guesses), 0.0, 0.0
-        return 1 - (first - second)
+    def probability(self, rank: int) -> float:
+        return self.guesses[rank][1] if rank < len(self.guesses) else 0.0
 
 
 # From the candidates, and how many verdicts each answer has so far, to their priorities. The highest goes first.
@@ -36,7 +33,8 @@ def at_random(candidates: Sequence[Candidate], known: Mapping[str, int]) -> list
 
 
 def margin(candidates: Sequence[Candidate], known: Mapping[str, int]) -> list[float]:
-    return [candidate.uncertainty for candidate in candidates]
+    """The smallest gap between the two likeliest answers goes first."""
+    return [candidate.probability(1) - candidate.probability(0) for candidate in candidates]
 
 
 def likeliest_emerging(candidates: Sequence[Candidate], known: Mapping[str, int]) -> list[float]:
@@ -44,8 +42,11 @@ def likeliest_emerging(candidates: Sequence[Candidate], known: Mapping[str, int]
 
 
 def mixed(candidates: Sequence[Candidate], known: Mapping[str, int]) -> list[float]:
-    """Uncertainty, lessened by each candidate ahead that is torn between the same answers, and for common answers."""
-    priorities = margin(candidates, known)
+    """Uncertainty, lessened by each candidate ahead that is torn between the same answers, and for common answers.
+
+    Uncertainty is the runner-up's probability. A small margin also favours posts that say nothing, and so teach little.
+    """
+    priorities = [candidate.probability(1) for candidate in candidates]
     ahead: Counter[frozenset[str]] = Counter()
     for index in sorted(range(len(candidates)), key=priorities.__getitem__, reverse=True):
         answers = [answer for answer, _ in candidates[index].guesses[:2]]

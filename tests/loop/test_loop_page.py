@@ -49,7 +49,7 @@ def test_versions_are_compared_on_the_same_audit_entities(study, serve, predict)
     assert summary["rounds"][0]["audit"] == {"fixed": 12, "broken": 1, "n": 20}
     assert [(row["p"], row["value"]) for row in summary["calibration"]] == [(0.3, 1), (0.925, 0.5)]
     assert [(row["type"], row["value"]) for row in summary["per_type"]] == [("Film", 0.5), ("Book", 1)]
-    assert "From 30 to 60 labels, accuracy changed by 55%" in study.judge.get(PAGE).text
+    assert "From 30 to 60 labels, accuracy changed by 55 points" in study.judge.get(PAGE).text
 
 
 def test_an_entity_that_a_version_may_have_learned_is_no_audit_of_it(study, serve, predict):

@@ -6,7 +6,8 @@ from django.core.files.storage import default_storage
 from annotation.jobs.models import JobKind, JobState
 from annotation.jobs.queueing import add_job
 from annotation.jobs.running import run_job
-from annotation.learning.models import Prediction
+from annotation.labeling.campaigns import create_campaign
+from annotation.learning.models import PastPrediction, Prediction
 from annotation.learning.training import is_no_worse
 from annotation.loop.retraining import enqueue_due, new_verdicts
 from tests.support.study import run_jobs
@@ -100,3 +101,25 @@ def test_work_is_served_with_no_model_with_one_class_and_with_a_corrupt_model(st
     add_job(study.project, JobKind.REORDER)
     run_jobs(JobKind.REORDER)
     assert len(study.ann.answer_all(campaign, "Film")) == 3
+
+
+def test_an_analysis_renews_audit_entities_first_and_makes_way_for_a_training(study, serve, predict, monkeypatch):
+    monkeypatch.setattr("annotation.learning.analysis._BATCH", 2)
+    study.add_names(5)
+    study.project.entities.update(draw=0.9)
+    (audited,) = study.add_names(1)
+    study.project.entities.filter(name=audited).update(draw=0)
+    campaign = create_campaign(study.project, None, study.project.entities.filter(draw=0), kind="type", preset="solo")
+    study.ann.answer_all(campaign, "Film")
+    serve()
+    for entity in study.project.entities.all():
+        predict(entity)
+    study.project.versions.update(active=False)
+    study.project.jobs.all().delete()
+    add_job(study.project, JobKind.TRAIN)
+
+    run_job(add_job(study.project, JobKind.ANALYZE).pk)
+    assert Prediction.objects.filter(version=None).count() == 1 + 2
+    assert list(PastPrediction.objects.values_list("entity__name", "number")) == [(audited, 1)]
+    run_jobs(JobKind.ANALYZE)
+    assert Prediction.objects.filter(version=None).count() == 6
