@@ -12,9 +12,10 @@ from modeling.typer.evidence import BLOCK_SHARES
 
 # Prior standard deviations: of the part shared within a coarse type, of a type's bias and of a signal's weight.
 _COARSE_SPREAD = 0.5
-_BIAS_SPREAD = 0.4
-_SIGNAL_SPREAD = 0.2
-_FEATURE_SPREAD = 0.6
+_BIAS_SPREAD = 0.3
+_SIGNAL_SPREAD = 0.15
+# The multilingual model's states say less about a type, and overfit sooner.
+FEATURE_SPREAD = {"en": 0.6, "ja": 0.35}
 _SPREAD_GROWTH = 0.3
 _STEPS = 60
 
@@ -28,6 +29,15 @@ class Head:
     def logits(self, signals: Tensor, blocks: Sequence[Tensor]) -> Tensor:
         return signals @ self.signals + _inputs(blocks, self.centre) @ self.weights.T
 
+    def scaled(self, factor: float) -> "Head":
+        return Head(self.centre, factor * self.signals, factor * self.weights)
+
+
+def calibration_factor(logits: Tensor, labels: Tensor, weights: Tensor) -> float:
+    """The inverse temperature under which held-out logits predict their labels best."""
+    factors = (step / 20 for step in range(10, 31))
+    return min(factors, key=lambda factor: float(cross_entropy(factor * logits, labels, reduction="none") @ weights))
+
 
 def _inputs(blocks: Sequence[Tensor], centre: Tensor) -> Tensor:
     """Each block of features is centred and given the same length, so that none drowns the others."""
@@ -36,10 +46,10 @@ def _inputs(blocks: Sequence[Tensor], centre: Tensor) -> Tensor:
     return torch.cat([*parts, torch.ones_like(parts[0][..., :1])], -1)
 
 
-def _spreads(blocks: Sequence[Tensor], examples: float) -> Tensor:
+def _spreads(blocks: Sequence[Tensor], examples: float, spread: float) -> Tensor:
     """The prior standard deviation of each input's weights. With more examples the features are trusted further."""
     shares = torch.tensor(BLOCK_SHARES) / sum(BLOCK_SHARES)
-    spreads = _FEATURE_SPREAD * examples**_SPREAD_GROWTH * shares.sqrt()
+    spreads = spread * examples**_SPREAD_GROWTH * shares.sqrt()
     widths = torch.tensor([block.shape[1] for block in blocks])
     return torch.cat([spreads.repeat_interleave(widths), torch.tensor([_BIAS_SPREAD])])
 
@@ -52,10 +62,11 @@ def fit_head(
     weights: Tensor,
     types: Sequence[EntityType],
     progress: Progress,
+    spread: float = FEATURE_SPREAD["en"],
 ) -> Head:
     """Maximum a posteriori weights, with the cold start as the prior mean: few labels change little."""
     centre = torch.cat([block.mean(0) for block in blocks])
-    spreads = _spreads(blocks, float(weights.sum()))
+    spreads = _spreads(blocks, float(weights.sum()), spread)
     inputs = _inputs(blocks, centre).mul_(spreads)
     groups = sorted({item.coarse for item in types})
     coarse = torch.tensor([[item.coarse == group for group in groups] for item in types])

@@ -13,11 +13,13 @@ from modeling.emergence.wording import LANGUAGES, check_language
 from modeling.paper.learning import share_of
 from modeling.typer.cloze import cloze_model_name
 from modeling.typer.evidence import TOP_POSTS, gather_evidence
-from modeling.typer.head import Head, fit_head
+from modeling.typer.head import FEATURE_SPREAD, Head, calibration_factor, fit_head
 from modeling.typer.signals import COLD_WEIGHTS, type_signals
 
 MAX_EXAMPLES = 10_000
 _DISTANT_WEIGHT = 0.3
+_CALIBRATION_SHARE = 0.2
+_MIN_CALIBRATION = 100
 _TYPE_KEY = "type:"
 
 
@@ -61,7 +63,7 @@ class ClozeTyper:
         seed: int = 0,
         progress: Progress = no_progress,
     ) -> None:
-        """Learn afresh from every example whose type is among `types`, emerging or not."""
+        """Learn afresh from every example whose type is among `types`, emerging or not. The last also calibrate."""
         columns = {item.name: column for column, item in enumerate(types)}
         shuffled = torch.randperm(len(examples), generator=torch.Generator().manual_seed(seed)).tolist()
         typed = sorted(
@@ -76,13 +78,24 @@ class ClozeTyper:
         pooled, features = [], []
         bags, rows = [examples[index].bag for index in chosen], [scores[index] for index in chosen]
         for done, evidence in enumerate(gather_evidence(bags, rows, self.language, self.top_posts)):
-            progress(0.9 * done / len(chosen))
+            progress(0.8 * done / len(chosen))
             pooled.append(signals.pooled(evidence))
             features.append(evidence.features)
         labels = torch.tensor([columns[str(examples[index].type)] for index in chosen])
         weights = torch.tensor([_DISTANT_WEIGHT if examples[index].distant else 1.0 for index in chosen])
         blocks = [torch.stack(block) for block in zip(*features, strict=True)]
-        head = fit_head(signals.cold, torch.stack(pooled), blocks, labels, weights, types, share_of(progress, 0.9, 1.0))
+        inputs = torch.stack(pooled)
+
+        def fit_first(count: int, part: Progress) -> Head:
+            rows = inputs[:count], [block[:count] for block in blocks], labels[:count], weights[:count]
+            return fit_head(signals.cold, *rows, types, part, FEATURE_SPREAD[self.language])
+
+        factor, early = 1.0, round(len(chosen) * (1 - _CALIBRATION_SHARE))
+        if len(chosen) - early >= _MIN_CALIBRATION:
+            trial = fit_first(early, share_of(progress, 0.8, 0.9))
+            logits = trial.logits(inputs[early:], [block[early:] for block in blocks])
+            factor = calibration_factor(logits, labels[early:], weights[early:])
+        head = fit_first(len(chosen), share_of(progress, 0.9, 1.0)).scaled(factor)
         progress(1.0)
         self._learned = {"centre": head.centre, "signals": head.signals}
         self._learned |= {_TYPE_KEY + item.name: row.clone() for item, row in zip(types, head.weights, strict=True)}
