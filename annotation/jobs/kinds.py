@@ -29,6 +29,7 @@ HANDLERS: dict[str, tuple[str, str]] = {
 }
 # Celery beat has a worker call each of these every few seconds. They only add the jobs that are due.
 TICKS = (
+    "annotation.lookup.filling.enqueue_due",
     "annotation.loop.retraining.enqueue_due",
     "annotation.sources.polling.enqueue_due",
     "annotation.webhooks.delivery.enqueue_due",
@@ -36,6 +37,7 @@ TICKS = (
 # These run so often that the lists of jobs leave them out, and their rows are deleted after a day.
 ROUTINE = (
     JobKind.REORDER,
+    JobKind.LOOK_UP,
     JobKind.POLL_SOURCE,
     JobKind.DELIVER_WEBHOOKS,
     JobKind.CONSENSUS,

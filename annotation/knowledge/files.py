@@ -1,17 +1,14 @@
 """Telling what a knowledge-base file holds, and reading it as a stream of records."""
 
-import bz2
-import io
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
-from typing import IO, Any
+from typing import Any
 
 from annotation.corpus.imports.reading import opened, parsed, problem_at
 from annotation.corpus.imports.source import LISTED_PROBLEMS, Source
 from annotation.files.opening import Table, tables_in
 from annotation.files.packing import Part, unpack
-from annotation.files.rows import PACKING_RATIO_LIMIT, BadRowError, Row, Rows, too_large, unreadable
+from annotation.files.rows import BadRowError, Row, Rows, unreadable
 from annotation.files.tables import Columns, rows_of, unwrapped
 from annotation.files.text import Text
 from annotation.formats.choosing import TABLE, Reading
@@ -21,29 +18,11 @@ from modeling.data import Progress
 
 FORMATS = (TABLE, *dumps.FORMATS)
 _REPORT_EVERY = 5000
-_HARMLESS = 2**22
 _ANY_COLUMNS = Columns(
     records.ENTRY_COLUMNS.headings + records.REDIRECT_COLUMNS.headings + records.CLASS_COLUMNS.headings, required=()
 )
 
 Parse = Callable[[Row], Any]
-
-
-class _Bzip2(bz2.BZ2File):
-    """DBpedia's packing. It reads `packed` to the end, or refuses it."""
-
-    def __init__(self, packed: IO[bytes]) -> None:
-        super().__init__(packed)
-        self._packed = packed
-
-    def read1(self, size: int = -1) -> bytes:
-        try:
-            data = super().read1(size)
-        except (EOFError, OSError) as error:
-            raise unreadable(f"The packed file is damaged or cut off: {error}.") from None
-        if self._packed.seekable() and self.tell() > max(_HARMLESS, self._packed.tell() * PACKING_RATIO_LIMIT):
-            raise too_large("The unpacked file", PACKING_RATIO_LIMIT, "times its packed size")
-        return data
 
 
 class KnowledgeFile(Source):
@@ -53,8 +32,8 @@ class KnowledgeFile(Source):
         self._encoding = run.params.get("encoding") or "utf-8"
 
     def records(self, progress: Progress) -> Iterator[Any]:
-        with self._parts() as (parts, share_read):
-            for reading, parse in (pair for part in parts for pair in self._readings(part)):
+        with opened(self._options) as (file, share_read):
+            for reading, parse in (pair for part in unpack(file) for pair in self._readings(part)):
                 for count, (line, record) in enumerate(parsed(reading, parse)):
                     if count % _REPORT_EVERY == 0:
                         progress(share_read())
@@ -64,12 +43,6 @@ class KnowledgeFile(Source):
                     self.rejected += 1
                     if self.rejected <= LISTED_PROBLEMS:
                         self.problems.append(problem_at(reading, line, record))
-
-    @contextmanager
-    def _parts(self) -> Iterator[tuple[Iterator[Part], Callable[[], float]]]:
-        with opened(self._options) as (file, share_read):
-            stream: Any = io.BufferedReader(file)
-            yield unpack(_Bzip2(stream) if stream.peek().startswith(b"BZh") else stream), share_read
 
     def _readings(self, part: Part) -> Iterator[tuple[Reading, Parse]]:
         named = self._options.get("format") or ("" if part.is_workbook else dumps.recognise(part.stream.peek()))

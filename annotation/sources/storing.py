@@ -6,7 +6,7 @@ import orjson
 from django.db.models import QuerySet
 
 from annotation.corpus.bulk import batches, values_present
-from annotation.corpus.imports.posts import add_posts
+from annotation.corpus.imports.posts import add_posts, erase
 from annotation.corpus.models import Post
 from annotation.formats.bluesky import POSTS
 from annotation.sources.harvest import Harvest
@@ -35,7 +35,7 @@ def store(harvest: Harvest) -> tuple[int, int]:
     for row in harvest.edited:
         unerased = project.posts.filter(source_id=row.source_id).exclude(text="")
         unerased.update(text=row.text, folded=row.folded, urls=orjson.loads(row.urls))
-    erased = sum(posts.exclude(text="").update(text="", folded="", urls=[]) for posts in _deleted(harvest))
+    erased = sum(erase(posts) for posts in _deleted(harvest))
     WatchedStatus.objects.bulk_update([watched for watched in harvest.watched if watched.pk], ["due_at"])
     WatchedStatus.objects.bulk_create([watched for watched in harvest.watched if not watched.pk], ignore_conflicts=True)
     WatchedStatus.objects.filter(pk__in=harvest.unwatched).delete()

@@ -51,7 +51,7 @@ OVERFLOW = """() => Math.max(...[document.documentElement, ...document.querySele
 def add_entities(study):
     pairs = [(name, day) for name in NAMES for day in range(len(TEXTS))]
     study.load("posts", [post(n, TEXTS[day].format(name), day, author="書き手") for n, (name, day) in enumerate(pairs)])
-    study.load("entities", [{"name": name, "aliases": [f"{name}改"], "homograph": name in NAMES[:4]} for name in NAMES])
+    study.load("entities", [{"name": name, "aliases": [f"{name}改"], "homograph": name in NAMES[:5]} for name in NAMES])
     for name in NAMES:
         store_prediction(study.entity(name), first_days=["2025-03-01"])
 
