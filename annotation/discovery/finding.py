@@ -37,8 +37,8 @@ def discover(project: Project, progress: Progress) -> int:
     if bookmark is None:
         return 0
     days = _keys_by_day(project, bookmark, end)
-    ended = [day for day in days if day <= timezone.now().date()]
-    settling = ended[:-OPEN_DAYS]
+    # A post with a wrong, future date must not close the real days.
+    settling = [day for day in days if day <= timezone.now().date()][:-OPEN_DAYS]
     if bookmark.settled:
         scout = Scout.load(bytes(bookmark.state), bytes(bookmark.history))
     else:

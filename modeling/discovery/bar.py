@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from modeling.discovery import words as w
+from modeling.discovery.independence import Support
 from modeling.discovery.names import Form
 
 # Ages, in days' worth of posts.
@@ -21,8 +22,9 @@ def threshold_for(volume: float) -> int:
 class Bar:
     threshold: int  # a burst has more independent posts than this
     volume: float  # posts on a usual day
-    age: float  # posts in the history over `volume`, since a stream may begin with a trickle
+    age: float  # the posts so far over `volume`, since a stream may begin with a trickle
     authors: int  # the most on one recent day
+    chosen: bool  # a person set the threshold, and wants no names that merely come near it
 
     @property
     def open(self) -> bool:
@@ -51,8 +53,9 @@ class Bar:
         """Two, unless the stream has too few authors for a burst at that rate."""
         return max(2, math.ceil((self.threshold + 1) / self.authors))
 
-    def admits(self, name: Form, posts: int, authors: int) -> bool:
-        if posts < self.least or authors < min(2, self.authors):
+    def admits(self, name: Form, support: Support) -> bool:
+        posts = support.independent
+        if posts < self.least or support.authors < min(2, self.authors):
             return False
         if not name.unfamiliar and posts * self.age < _SURPRISE:
             return False
@@ -64,7 +67,11 @@ class Bar:
         one_word = len(name.words) == 1 and not name.traits[0] & w.HASHTAG
         if one_word and name.traits[0] & w.FAMILIAR:
             return posts > 2 * self.threshold
-        if posts > self.threshold:
+        if posts > self.threshold or (posts > 2 and support.carried > self.threshold and name.certain):
             return True
-        ready = self.settled if name.unfamiliar else not self.early and not one_word
-        return ready and name.certain and name.phrase.earlier <= 2 * posts
+        if self.chosen or not (self.settled and name.certain and name.phrase.earlier <= 2 * posts):
+            return False
+        # Most names with so few posts are known ones in passing, so a rising name needs one more sign.
+        coined = any(trait & (w.UNSEEN | w.PROPER | w.NUMBER) for trait in name.traits)
+        familiar = not name.unfamiliar and (self.early or one_word)
+        return not familiar and (coined or support.introduced)

@@ -1,6 +1,7 @@
 """One day's posts as one run of words, with what their spelling and the history say about each word."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
@@ -22,10 +23,14 @@ class Day:
 
     def __init__(self, posts: Iterable[Post], split: w.Splitter) -> None:
         originals: dict[str, Post] = {}
+        authors: dict[str, set[str]] = defaultdict(set)
         for post in posts:
             if not _REPOST(post.text):
-                originals.setdefault(_LINK.sub("", post.text), post)
+                text = _LINK.sub("", post.text)
+                originals.setdefault(text, post)
+                authors[text].add(post.author)
         self.posts = list(originals.values())
+        self.carriers = [len(found) for found in authors.values()]  # per post, the authors who ran it
         self.pieces, codes, self.starts = [""], [w.END], [1]
         for post in self.posts:
             pieces, words = split(post.text)
@@ -75,7 +80,7 @@ class Day:
         inside = ~self.has(w.BREAK)
         paired = inside & np.roll(inside, 1)
         for use in (Use.ANY, Use.EARLY) if early else (Use.ANY,):
-            history.add(np.concatenate([self.words[inside], self.pairs[paired]]), use)
+            history.add(np.concatenate([self.words[inside | self.has(w.TICKER)], self.pairs[paired]]), use)
         history.add(np.concatenate([self.words[self.named], self.pairs[self.named & paired]]), Use.NAME)
         history.add(self.words[self.plain], Use.PLAIN)
         history.add(self.words[self.presented & inside], Use.PRESENTED)

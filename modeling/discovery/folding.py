@@ -59,7 +59,8 @@ def best_first(group: list[Form]) -> list[Form]:
 
     def usual(form: Form) -> bool:
         full_name = len(head.words) == 1 and len(form.words) == 2 and form.words[1:] == head.words
-        share = 0.9 if not form.certain else 0.25 if full_name else 0.6
+        doubtful = not form.certain or form.traits[0] & w.DETERMINER
+        share = 0.9 if doubtful else 0.25 if full_name else 0.6
         return form.whole and len(form.posts) >= share * len(head.posts)
 
     name = max(filter(usual, group), key=lambda form: len(form.words))
@@ -69,7 +70,7 @@ def best_first(group: list[Form]) -> list[Form]:
         own_posts = form.posts.difference(*(other.posts for other in longer))
         safe = form.phrase.earlier <= 2 * (name.phrase.earlier + len(own_posts)) + 2
         used = bool(form.whole and own_posts) or any(_is_short_form(form, other) for other in longer)
-        return form.certain and safe and used
+        return safe and used and (form.certain or any(trait & w.COLON for trait in form.traits))
 
     aliases = sorted((form for form in group if form is not name and useful(form)), key=lambda form: not form.whole)
     return [name, *aliases[:MAX_ALIASES]]

@@ -3,9 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from modeling.discovery import words as w
 from modeling.discovery.day import Day
+from modeling.emergence.wording import INTRODUCING
+from modeling.text import fold
 
 Wording = tuple[int, ...]
 
@@ -14,16 +17,20 @@ _RUN = 5
 _CUT_SHORT = re.compile(r"…|\.\.\.").search
 
 
+class Support(NamedTuple):
+    independent: int  # posts that are no copies, with a limit for each author
+    authors: int  # of those posts
+    carried: int  # all posts but reposts and an author's own repeats
+    introduced: bool  # some post announces something
+
+
 def _wording(day: Day, post: int) -> Wording:
     span = slice(day.starts[post], day.starts[post + 1])
     return tuple(day.words[span][day.traits[span] & (w.BREAK | w.HASHTAG | w.COLON) == 0].tolist())
 
 
-def independent_posts(day: Day, posts: Iterable[int], per_author: int) -> tuple[int, int]:
-    """The number of posts that are worded afresh, at most `per_author` of each author, and that of their authors.
-
-    A copy differs from another post by tags and links alone, or stands whole inside it, or is a cut piece of it.
-    """
+def support_of(day: Day, posts: Iterable[int], per_author: int) -> Support:
+    """A copy differs from another post by tags and links alone, stands whole inside it, or is a cut piece of it."""
     wordings = {post: _wording(day, post) for post in posts}
     seen: set[Wording] = set()
     authors: Counter[str | int] = Counter()
@@ -34,4 +41,9 @@ def independent_posts(day: Day, posts: Iterable[int], per_author: int) -> tuple[
         if shared < len(runs) and not (shared > 1 and _CUT_SHORT(day.posts[post].text)):
             authors[day.posts[post].author or post] += 1
         seen |= runs
-    return sum(min(count, per_author) for count in authors.values()), len(authors)
+    return Support(
+        independent=sum(min(count, per_author) for count in authors.values()),
+        authors=len(authors),
+        carried=sum(day.carriers[post] for post in wordings),
+        introduced=any(INTRODUCING.search(fold(day.posts[post].text)) for post in wordings),
+    )

@@ -1,21 +1,19 @@
 """Telling which shared phrases are names, from how the day's posts write them and what stands beside them."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
 
-from modeling.discovery import lexicon
 from modeling.discovery import words as w
 from modeling.discovery.day import Day
 from modeling.discovery.history import History, Use
+from modeling.discovery.junk import is_junk
 from modeling.discovery.phrases import Phrase
 from modeling.text import fold
 
-_MAX_CHARACTERS = 80
-_KATAKANA = re.compile(r"[ァ-ヾ]+").fullmatch
+_THE = w.DETERMINER | w.CONNECTOR
 
 
 class Kind(Enum):
@@ -57,9 +55,9 @@ class NameJudge:
         # Lists, since single items are read far faster from them than from arrays.
         self._traits, self._words, self._post_of = day.traits.tolist(), day.words.tolist(), day.post_of.tolist()
         self._named, self._plain, self._likely = day.named.tolist(), day.plain.tolist(), likely.tolist()
-        # "International Women" is not whole before "'s Day".
         self._naming = naming.tolist()
-        self._goes_on = (naming | (day.has(w.POSSESSIVE) & np.roll(day.named, -1))).tolist()
+        # "Harbour Master" is not whole before "'s Day", nor "Quillo" before "3".
+        self._goes_on = (naming | day.has(w.NUMBER) | (day.has(w.POSSESSIVE) & np.roll(day.named, -1))).tolist()
 
     def form_of(self, phrase: Phrase) -> Form | None:
         length = len(phrase.words)
@@ -79,29 +77,13 @@ class NameJudge:
         titled = quoted >= len(starts) and _is_title(kinds, traits)
         if phrase.new_sense and not self._is_turned(starts):
             return None
-        if (
-            not titled
-            and not self._is_name(kinds, traits, columns)
-            and not self._is_noun_phrase(kinds, traits, columns)
-        ):
+        if not (titled or self._is_name(kinds, traits, columns) or self._is_noun_phrase(kinds, traits, columns)):
             return None
-        if len(text) > _MAX_CHARACTERS or _is_no_entity(
-            [fold(piece) for piece in self._day.pieces[best : best + length]], traits
-        ):
-            return None
-        if length == 1 and self._joins_known_names(text):
+        if is_junk([fold(piece) for piece in self._day.pieces[best : best + length]], traits, self._history):
             return None
         certain = titled or (Kind.NAME in kinds and Kind.PLAIN not in kinds and kinds[-1] is not Kind.OPEN)
         whole = any(self._stands_alone(start, length) for start in starts) and not self._always_continued(columns)
         return Form(text, phrase, posts, certain, whole, tuple(traits))
-
-    def _joins_known_names(self, text: str) -> bool:
-        """Two countries or two leaders with a hyphen between them."""
-        if "-" not in text:
-            return False
-        parts = np.array([w.key_of(part) for part in text.split("-")], np.uint64)
-        uses = self._history.count(parts, Use.NAME)
-        return text.replace("-", "").isalpha() and bool((uses > 10 + 3 * self._history.count(parts, Use.PLAIN)).all())
 
     def _spelling_rank(self, start: int, length: int) -> tuple[int, int]:
         span = range(start, start + length)
@@ -140,6 +122,8 @@ class NameJudge:
 
         presented = sum(self._day.presented[at] for at in starts)
         named = sum(self._named[at] and not capital_beside(at, -1) and not capital_beside(at, 1) for at in starts)
+        if sum(self._named[at] for at in starts) < 2:
+            return False
         word = np.array(self._words[starts[0] : starts[0] + 1], np.uint64)
         if self._history.count(word, Use.NAME) > 2 + self._history.count(word, Use.PLAIN):
             return presented >= max(3, len(starts) / 5)
@@ -152,13 +136,13 @@ class NameJudge:
         named, plain = sum(self._named[at] for at in column), sum(self._plain[at] for at in column)
         if named > plain:
             return Kind.NAME
-        if traits & w.DETERMINER and not plain and any(self._traits[at] & w.CAPITAL for at in column):
+        if traits & _THE == _THE and not plain and any(self._traits[at] & w.CAPITAL for at in column):
             return Kind.ARTICLE
         if traits & (w.CONNECTOR | w.COLON):
             return Kind.LINK
         if traits & w.FUNCTION:
             return Kind.GRAMMAR
-        if traits & w.UNSEEN or (not plain and self._likely[column[0]]):
+        if traits & (w.UNSEEN | w.VERB) == w.UNSEEN or (not plain and self._likely[column[0]]):
             return Kind.NAME
         return Kind.PLAIN if plain else Kind.OPEN
 
@@ -171,9 +155,11 @@ class NameJudge:
 
     def _is_name(self, kinds: list[Kind], traits: list[int], columns: list[list[int]]) -> bool:
         first, last = kinds[0], kinds[-1]
-        if Kind.PLAIN in kinds or Kind.GRAMMAR in kinds or first is Kind.NUMBER or last in (Kind.LINK, Kind.ARTICLE):
+        if Kind.PLAIN in kinds or Kind.GRAMMAR in kinds or traits[0] & w.PRESENTS:
             return False
-        if traits[0] & w.FUNCTION and not (first in (Kind.NAME, Kind.ARTICLE) and traits[0] & w.DETERMINER):
+        if first in (Kind.NUMBER, Kind.LINK) or last in (Kind.LINK, Kind.ARTICLE):
+            return False
+        if traits[0] & w.FUNCTION and not (first in (Kind.NAME, Kind.ARTICLE) and traits[0] & _THE == _THE):
             return False
         if (traits[0] | traits[-1]) & w.HEADLINE and Kind.OPEN in (first, last):
             return False
@@ -198,8 +184,10 @@ class NameJudge:
         """Ordinary words need far more evidence than a name does."""
         if not 2 <= len(kinds) <= 3 or not set(kinds) <= {Kind.NAME, Kind.OPEN, Kind.PLAIN} or len(columns[0]) < 6:
             return False
-        determined = sum(self._traits[at - 1] & (w.DETERMINER | w.QUOTE) > 0 for at in columns[0])
-        if traits[-1] & (w.VERB | w.HEADLINE) or 2 * determined < len(columns[0]):
+        determined = sum(self._traits[at - 1] & w.DETERMINER > 0 for at in columns[0])
+        # A name and a noun, as in "Brackwater inquiry", needs no article in a headline.
+        about_name = kinds[0] is Kind.NAME and len(columns[0]) >= 12
+        if traits[-1] & (w.VERB | w.HEADLINE) or not (about_name or 2 * determined >= len(columns[0])):
             return False
         return self._varied(columns[0], -1) and self._varied(columns[-1], 1)
 
@@ -207,34 +195,7 @@ class NameJudge:
 def _is_title(kinds: list[Kind], traits: list[int]) -> bool:
     """Whether a quotation is the title of something, rather than what someone said."""
     if traits[-1] & w.JAPANESE:
-        return Kind.NAME in kinds or Kind.OPEN in kinds or (len(kinds) > 2 and Kind.GRAMMAR not in kinds)
+        return Kind.NAME in kinds or (len(kinds) > 1 and Kind.GRAMMAR not in kinds)
     return (
         Kind.PLAIN not in kinds and bool(traits[0] & (w.CAPITAL | w.PROPER | w.NUMBER)) and set(kinds) != {Kind.NUMBER}
-    )
-
-
-def _is_no_entity(words: list[str], traits: list[int]) -> bool:
-    """Dates, rounds of a competition, known places, peoples and counts of them."""
-    if all(
-        word in lexicon.CALENDAR_WORDS or trait & (w.NUMBER | w.FUNCTION)
-        for word, trait in zip(words, traits, strict=True)
-    ):
-        return True
-    if len(words) > 1 and traits[-1] & w.NUMBER and words[-2] in lexicon.CALENDAR_WORDS:
-        return len(words) < 4
-    if traits[0] & w.PLACE and all(
-        trait & (w.PLACE | w.CONNECTOR) or word in lexicon.PLACE_ENDINGS
-        for word, trait in zip(words, traits, strict=True)
-    ):
-        return True
-    if "・" in words and any(
-        not trait & w.CONNECTOR and not _KATAKANA(word) for word, trait in zip(words, traits, strict=True)
-    ):
-        return True  # beside kanji, the dot lists things or gives a person's team
-    if words[-1] == "i" or (traits[-1] & w.NUMBER and traits[0] & w.JAPANESE and len(words[0]) < 3):
-        return True
-    if traits[-1] & w.PEOPLE and (len(words) == 1 or words[-1].endswith("s")):
-        return True
-    return len("".join(words)) < 2 or (
-        len(words) == 2 and words[0] in lexicon.COUNTING_WORDS and bool(traits[1] & w.PEOPLE)
     )

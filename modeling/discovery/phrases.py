@@ -62,7 +62,11 @@ def new_phrases(day: Day, history: History, least: int, allowance: float) -> Ite
 def turned_words(day: Day, history: History, least: int, allowance: float, days: float) -> Iterator[Phrase]:
     """Known words that are used in a new way: as a name for the first time, or presented as if they were new."""
     earlier, as_name = history.count(day.words), history.count(day.words, Use.NAME)
-    usable = ~day.has(w.BREAK | w.FUNCTION | w.NUMBER | w.COLON | w.OUTSIDE | w.JAPANESE) & ~day.plain & ~day.stuffed
+    usable = (
+        ~day.has(w.BREAK | w.FUNCTION | w.NUMBER | w.COLON | w.OUTSIDE | w.HEADLINE | w.JAPANESE)
+        & ~day.plain
+        & ~day.stuffed
+    )
     was_plain = (as_name <= allowance) & (4 * as_name + 2 < history.count(day.words, Use.PLAIN))
     turned = usable & was_plain & np.isin(day.words, day.words[_repeated(day.words, day.named & was_plain, 2)])
     unpresented = usable & (history.count(day.words, Use.PRESENTED) <= 1)

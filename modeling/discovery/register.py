@@ -1,5 +1,7 @@
 """The names found so far, so that a later form of one joins it."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -9,6 +11,7 @@ from modeling.text import fold
 
 # After this long, a form that only overlaps a name is taken to be something else.
 _OVERLAP_WITHIN = timedelta(days=90)
+_IGNORED = re.compile("[-#:・. \\u0300-\\u036f]")
 
 
 @dataclass
@@ -21,8 +24,8 @@ class Finding:
 
 
 def name_key(name: str) -> str:
-    """Equal for a name and its hashtag."""
-    return "".join(character for character in fold(name) if character not in " #-:・.")
+    """Equal for a name, its hashtag and its spelling without accents."""
+    return _IGNORED.sub("", unicodedata.normalize("NFD", fold(name)))
 
 
 def _parts(name: str) -> list[str]:

@@ -14,16 +14,16 @@ from modeling.discovery.bar import Bar, threshold_for
 from modeling.discovery.day import Day
 from modeling.discovery.folding import best_first, fold_forms
 from modeling.discovery.history import History
-from modeling.discovery.independence import independent_posts
+from modeling.discovery.independence import support_of
 from modeling.discovery.names import NameJudge
 from modeling.discovery.phrases import new_phrases, turned_words
 from modeling.discovery.register import Finding, Register
 from modeling.emergence.wording import check_language
 
 # Raised whenever a stored scout cannot go on as this code would have.
-REVISION = 1
+REVISION = 2
 _RECENT_DAYS = 14
-# At this many posts the history is halved, which keeps the sketch accurate and lets old names fade.
+# After every so many posts the history is halved, which keeps the sketch accurate and lets old names fade.
 _REMEMBERED_POSTS = 2_000_000
 
 
@@ -35,7 +35,7 @@ class Scout:
         self.language, self.threshold = check_language(language), threshold
         self.register = Register()
         self._history = History()
-        self._remembered = 0
+        self._posts = self._since_halving = 0
         self._volumes: list[int] = []
         self._authors: list[int] = []
         self._split = w.splitter(language)
@@ -49,15 +49,17 @@ class Scout:
         self._volumes = [*self._volumes, len(day.posts)][-_RECENT_DAYS:]
         self._authors = [*self._authors, len(authors)][-_RECENT_DAYS:]
         volume = median(self._volumes)
-        bar = Bar(self.threshold or threshold_for(volume), volume, self._remembered / volume, max(self._authors))
+        threshold = self.threshold or threshold_for(volume)
+        bar = Bar(threshold, volume, self._posts / volume, max(self._authors), chosen=self.threshold is not None)
         if bar.open:
             for finding in self._search(when, day, bar):
                 self.register.enter(finding)
         day.add_to(self._history, bar.early)
-        self._remembered += len(day.posts)
-        if self._remembered > max(_REMEMBERED_POSTS, _RECENT_DAYS * len(day.posts)):
+        self._posts += len(day.posts)
+        self._since_halving += len(day.posts)
+        if self._since_halving > max(_REMEMBERED_POSTS, _RECENT_DAYS * volume):
             self._history.halve()
-            self._remembered //= 2
+            self._since_halving = 0
 
     def _search(self, when: date, day: Day, bar: Bar) -> Iterator[Finding]:
         phrases = list(new_phrases(day, self._history, bar.least, bar.allowance))
@@ -67,8 +69,9 @@ class Scout:
         for group in fold_forms(forms.values()):
             if len(group[0].posts) >= bar.least:
                 names = best_first(group)
-                posts, authors = independent_posts(day, group[0].posts, bar.per_author)
-                if bar.admits(names[0], posts, authors):
+                support = support_of(day, group[0].posts, bar.per_author)
+                if bar.admits(names[0], support):
+                    posts = support.independent
                     burst = when if posts > bar.threshold else None
                     yield Finding([form.text for form in names], when, posts, burst, names[0].phrase.new_sense)
 
@@ -77,7 +80,8 @@ class Scout:
         state = {
             "language": self.language,
             "threshold": self.threshold,
-            "remembered": self._remembered,
+            "posts": self._posts,
+            "since_halving": self._since_halving,
             "volumes": self._volumes,
             "authors": self._authors,
             "findings": [asdict(finding) for finding in self.register.findings],
@@ -88,7 +92,8 @@ class Scout:
     def load(cls, stored: bytes, history: bytes) -> Self:
         state = orjson.loads(stored)
         scout = cls(state["language"], state["threshold"])
-        scout._remembered, scout._volumes, scout._authors = state["remembered"], state["volumes"], state["authors"]
+        scout._posts, scout._since_halving = state["posts"], state["since_halving"]
+        scout._volumes, scout._authors = state["volumes"], state["authors"]
         scout._history = History(history)
         scout.register = Register(
             Finding(**row | {key: row[key] and date.fromisoformat(row[key]) for key in ("day", "burst")})

@@ -53,11 +53,12 @@ _PIECES = re.compile(
     rf"[#＃][\wー]+|[{_JAPANESE}]+|\S)"
 )
 _IS_JAPANESE = re.compile(rf"\s*[{_JAPANESE}]").match
-_KATAKANA = re.compile(r"[ァ-ヾ]{2,}").fullmatch
+is_katakana = re.compile(r"[ァ-ヾ]{2,}").fullmatch
 _NUMBER = re.compile(r"\d+(?:\.\d+)*").fullmatch
 _AMOUNT = re.compile(
     r"[\d.,:/-]+(?:[mb]|k(?<!^\dk)|bn|mn|am|pm|st|nd|rd|th|s|x|gb|tb|mph|km|ft)?|.*\.(?:com|org|net|co|ly)"
 ).fullmatch
+_COINED_VERB = re.compile(r"\w{3}(?:i[sz]e[sd]|i[sz]ing|ifie[sd])$").search
 _JOINTS = re.compile(r"[-.&']")
 _MARKS = {":": OPENER | COLON, ",": BREAK, "'s": BREAK | POSSESSIVE} | dict.fromkeys("'\"「」『』", BREAK | QUOTE)
 _CLASSES = (
@@ -104,7 +105,9 @@ def _is_verb(word: str) -> bool:
     """Whether it looks like an inflected verb or an adverb. Many plural nouns do too."""
     stem = re.sub(r"(?:e?s|ed|ing)$", "", word)
     inflected = stem != word and min(commonness(stem + ending, "en") for ending in ("ed", "ing")) > 2.5
-    return inflected or (word.endswith(("ed", "ing", "ly")) and commonness(word, "en") > 3.5)
+    return (
+        inflected or bool(_COINED_VERB(word)) or (word.endswith(("ed", "ing", "ly")) and commonness(word, "en") > 3.5)
+    )
 
 
 @lru_cache(maxsize=2**19)
@@ -123,7 +126,7 @@ def _spaced_word(piece: str) -> int:
     if _is_modifier(bare):
         traits |= OUTSIDE
     elif any(map(str.isdigit, bare)) or (not bare.isupper() and any(map(str.isupper, bare[1:])) and "-" not in bare):
-        traits = traits & ~LOWER | PROPER
+        traits = traits & ~(LOWER | FAMILIAR) | PROPER
     if word.endswith(lexicon.PEOPLE_ENDINGS) and len(word) > 5 and not traits & RARE:
         traits |= PEOPLE
     return _code(word, traits)
@@ -138,10 +141,10 @@ def _japanese_word(surface: str, part: str, kind: str, detail: str, unknown: boo
         return _code(word, JAPANESE | PROPER | _rarity(word, "ja"))
     if kind == "固有名詞":
         # The dictionary's places are known, and so is a surname or a first name by itself.
-        known = detail == "地名" or (detail == "人名" and not _KATAKANA(word)) or commonness(word, "ja") >= 3
+        known = detail == "地名" or (detail == "人名" and not is_katakana(word)) or commonness(word, "ja") >= 3
         return _code(word, JAPANESE | PROPER | PLACE * (detail == "地名") | FAMILIAR * known)
     # Loanwords are as likely to be part of a name as not, like the words of a Title Case headline.
-    return _code(word, JAPANESE | (0 if _KATAKANA(word) else LOWER))
+    return _code(word, JAPANESE | (0 if is_katakana(word) else LOWER))
 
 
 def _split_spaced(text: str) -> tuple[list[str], list[int]]:

@@ -6,12 +6,14 @@ from typing import Self
 
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 
 from modeling.data import Bag, Example, Progress, no_progress
 from modeling.emergence.fitting import load_model, minimise, save_model
 from modeling.emergence.signals import COLD_WEIGHTS, Evidence, gather_evidence
-from modeling.emergence.wording import check_language
+from modeling.emergence.wording import LANGUAGES, check_language
+from modeling.typer import evidence as typing
+from modeling.typer.cloze import cloze_model_name
 
 MAX_EXAMPLES = 3000
 _CHUNK = 100
@@ -20,6 +22,10 @@ _EMERGING_WEIGHT = 2.0
 _DISTANT_WEIGHT = 0.25
 # With this many examples in the rarer class, the correction has half of its full prior variance.
 _HALF_TRUST = 10
+# At full trust, the cold start's odds are scaled down by this share.
+_COLD_SHRINK = 0.4
+# The prior spread of the corrections from the two states of `_cloze_states`.
+_STATE_SPREADS = torch.tensor([[3.0], [4.0]])
 
 
 class Detector:
@@ -34,11 +40,14 @@ class Detector:
         _check_lengths(bags, post_scores)
         scores: list[float] = []
         for start in range(0, len(bags), _CHUNK):
-            evidence = gather_evidence(bags[start : start + _CHUNK], post_scores[start : start + _CHUNK], self.language)
+            chunk = bags[start : start + _CHUNK], post_scores[start : start + _CHUNK], self.language
+            evidence = gather_evidence(*chunk)
             odds = _cold_odds(evidence)
-            if self._learned:
-                known = Evidence(*(self._learned[field] for field in Evidence._fields))
-                odds += _kernel(evidence, known) @ self._learned["coefficients"]
+            if learned := self._learned:
+                known = Evidence(*(learned[field] for field in Evidence._fields))
+                states = _standardised(_cloze_states(*chunk), learned["centre"], learned["spread"])
+                kernel = _kernel(evidence, known) + states.double() @ learned["states"].double().T
+                odds = learned["cold_share"] * odds + kernel @ learned["coefficients"]
             scores += odds.sigmoid().tolist()
         return [score if bag.posts else 0.0 for bag, score in zip(bags, scores, strict=True)]
 
@@ -59,27 +68,39 @@ class Detector:
             self._learned = {}
             progress(1.0)
             return
-        parts = []
+        parts, read = [], []
         for start in range(0, len(chosen), _CHUNK):
             progress(0.9 * start / len(chosen))
             chunk = chosen[start : start + _CHUNK]
-            bags = [examples[index].bag for index in chunk]
-            parts.append(gather_evidence(bags, [post_scores[index] for index in chunk], self.language))
+            bags, scores = [examples[index].bag for index in chunk], [post_scores[index] for index in chunk]
+            parts.append(gather_evidence(bags, scores, self.language))
+            read.append(_cloze_states(bags, scores, self.language))
         evidence = Evidence(*map(torch.cat, zip(*parts, strict=True)))
         weights = torch.tensor([_DISTANT_WEIGHT if examples[index].distant else 1.0 for index in chosen])
-        coefficients = _coefficients(evidence, labels, weights, trust=rarer / (rarer + _HALF_TRUST))
+        raw = torch.cat(read)
+        centre, spread = raw.mean(0), raw.std(0) + 0.01
+        states = _standardised(raw, centre, spread)
+        trust = rarer / (rarer + _HALF_TRUST)
+        cold_share = torch.tensor(1 - _COLD_SHRINK * trust)
+        kernel = trust * (_kernel(evidence, evidence) + states.double() @ states.double().T)
+        coefficients = trust * _coefficients(kernel, cold_share * _cold_odds(evidence), labels, weights)
         progress(1.0)
-        self._learned = {**evidence._asdict(), "coefficients": coefficients}
+        scaling = {"centre": centre, "spread": spread, "cold_share": cold_share}
+        self._learned = {**evidence._asdict(), **scaling, "states": states, "coefficients": coefficients}
 
     def save(self, folder: Path) -> None:
-        save_model(folder, self.language, COLD_WEIGHTS, self._learned)
+        save_model(folder, self.language, _inputs(), self._learned)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        language, learned = load_model(folder, COLD_WEIGHTS)
+        language, learned = load_model(folder, _inputs())
         detector = cls(language)
         detector._learned = learned
         return detector
+
+
+def _inputs() -> list[str]:
+    return [*COLD_WEIGHTS, *map(cloze_model_name, LANGUAGES)]
 
 
 def _check_lengths(bags: Sequence[object], post_scores: Sequence[object]) -> None:
@@ -98,6 +119,16 @@ def _cold_odds(evidence: Evidence) -> Tensor:
     return evidence.signals.double() @ torch.tensor(list(COLD_WEIGHTS.values()), dtype=torch.float64)
 
 
+def _cloze_states(bags: Sequence[Bag], post_scores: Sequence[Sequence[float]], language: str) -> Tensor:
+    """What the typing model's language model makes of the kind of thing, and of the name. Typing reuses its pass."""
+    answers = (item.answer for item in typing.gather_evidence(bags, post_scores, language))
+    return torch.stack([torch.stack([answer.blanks.mean(0), answer.states[0]]) for answer in answers])
+
+
+def _standardised(states: Tensor, centre: Tensor, spread: Tensor) -> Tensor:
+    return (_STATE_SPREADS * normalize((states - centre) / spread, dim=2)).flatten(1)
+
+
 def _kernel(first: Evidence, second: Evidence) -> Tensor:
     """The covariance of corrections: the signals' weights may move, and so may the odds of similar names and topics."""
     signals, names, contexts = (left.double() @ right.double().T for left, right in zip(first, second, strict=True))
@@ -105,14 +136,14 @@ def _kernel(first: Evidence, second: Evidence) -> Tensor:
     return signals + 2 * names + 2 * contexts + alike * (2 + 6 * contexts)
 
 
-def _coefficients(evidence: Evidence, labels: Tensor, weights: Tensor, trust: float) -> Tensor:
+def _coefficients(kernel: Tensor, cold: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
     # In the Cholesky basis the prior is a plain sum of squares, on which the optimiser converges quickly.
-    basis = torch.linalg.cholesky(trust * _kernel(evidence, evidence) + 1e-3 * torch.eye(len(labels)))
-    cold, weights = _cold_odds(evidence), weights * (1 + (_EMERGING_WEIGHT - 1) * labels)
+    basis = torch.linalg.cholesky(kernel + 1e-3 * torch.eye(len(labels)))
+    weights = weights * (1 + (_EMERGING_WEIGHT - 1) * labels)
 
     def loss(change: Tensor) -> Tensor:
         misfit = binary_cross_entropy_with_logits(cold + basis @ change, labels, weights, reduction="sum")
         return misfit + change.square().sum() / 2
 
     change = minimise(loss, len(labels))
-    return trust * torch.linalg.solve_triangular(basis.T, change[:, None], upper=True)[:, 0].contiguous()
+    return torch.linalg.solve_triangular(basis.T, change[:, None], upper=True)[:, 0].contiguous()

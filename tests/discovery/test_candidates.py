@@ -118,10 +118,16 @@ def test_the_first_days_raise_nothing_and_their_names_stay_known():
 
 
 def test_a_name_just_below_the_threshold_is_rising_until_it_bursts():
-    (rising,) = findings(news("Orvelline", 3), threshold=3)
-    (risen,) = findings(news("Orvelline", 3), news("Orvelline", 4), threshold=3)
+    (rising,) = findings(news("Orvelline", 2))
+    (risen,) = findings(news("Orvelline", 2), news("Orvelline", 3))
     assert (rising.burst, risen.day, risen.burst) == (None, day(TODAY), day(TODAY + 1))
-    assert names(news("Orvelline", 3), threshold=5) == []
+
+
+def test_with_a_chosen_threshold_a_name_is_rising_only_if_copies_would_make_it_burst():
+    posts = news("Orvelline", 3)
+    assert names(posts, threshold=3) == []
+    (found,) = findings([*posts, (posts[0][0], "syndicate")], threshold=3)
+    assert (found.posts, found.burst) == (3, None)
 
 
 def test_the_threshold_follows_the_volume():

@@ -92,7 +92,7 @@ def test_only_the_order_of_post_scores_matters():
 
 
 def test_labels_overturn_the_cold_start():
-    new, old = score(fitted(contrary_examples(20)), launch("Orvelline"), obituary("Hal Brennock"))
+    new, old = score(fitted(contrary_examples(10)), launch("Orvelline"), obituary("Hal Brennock"))
     assert new < 0.5 < old
 
 
