@@ -37,7 +37,8 @@ NAMES_AND_CODES = """
 CODES = r"(https?|wss)://\S+|[0-9a-f]{64}|[a-z0-9]+(\.[a-z]+)+|Label Studio"
 SHOWN_TEXT = """() => {
   const copy = document.documentElement.cloneNode(true);
-  copy.querySelectorAll("script, style, code, kbd, pre, body [lang=en]").forEach((node) => node.remove());
+  const exempt = "script, style, code, kbd, pre, body [lang=en], [translate=no]";
+  copy.querySelectorAll(exempt).forEach((node) => node.remove());
   const texts = [], walker = document.createTreeWalker(copy, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) texts.push(walker.currentNode.data);
   for (const name of ["aria-label", "title", "placeholder", "alt", "label"])
