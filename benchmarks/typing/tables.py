@@ -59,9 +59,9 @@ def table_3(language: str) -> str:
 def ablation_table() -> str:
     rows = [
         [TITLES[system], *(mean_and_spread(correct(system, "en", test).mean(1)) for test in TESTS)]
-        for system in ABLATIONS
+        for system in (PAPER, *ABLATIONS)
     ]
-    return _table(["Proposed (fine-tune), English", *map(str.capitalize, TESTS.values())], rows)
+    return _table(["English", *map(str.capitalize, TESTS.values())], rows)
 
 
 def errors_table() -> str:
