@@ -53,7 +53,8 @@ def gather_evidence(
         answers = cloze_model(language).ask(
             [(bag.name, [_LINK.sub("", text[:_MAX_CHARACTERS]) for text in posts]) for bag, posts in texts]
         )
-        yield from map(_evidence, chunk, rows, chosen, vectors, answers)
+        # Copied, because the rounding of a product can depend on where in memory its rows start.
+        yield from map(_evidence, chunk, rows, chosen, map(torch.clone, vectors), answers)
 
 
 def _best_posts(bag: Bag, scores: Sequence[float]) -> list[int]:

@@ -32,7 +32,10 @@ def trained():
 
 
 def test_a_reading_does_not_depend_on_the_other_bags(trained):
-    assert trained.read(BAGS, TYPES) == [trained.read([bag], TYPES)[0] for bag in BAGS]
+    for bag, together in zip(BAGS, trained.read(BAGS, TYPES), strict=True):
+        [alone] = trained.read([bag], TYPES)
+        assert (alone.post_scores, alone.typing) == (together.post_scores, together.typing)
+        assert alone.emerging_score == pytest.approx(together.emerging_score, abs=1e-6)
 
 
 def test_a_reading_scores_every_post_and_progress_ends_at_one():

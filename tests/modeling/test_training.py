@@ -63,10 +63,10 @@ def test_the_current_system_gets_no_credit_for_validation_rows_that_it_memorised
     assert previous["selector"]["auc"] < remembered
 
 
-def test_misleading_labels_are_not_promoted():
-    wrong = [replace(item, type="Company", prevalent=()) for item in EXAMPLES[:18]]
-    games = [replace(example(day, NAMES[day // 2 + 8]), prevalent=()) for day in range(20, 31, 2)]
-    trained = run(wrong + games)
+def test_a_system_that_does_worse_on_the_latest_labels_is_not_promoted():
+    apps = [replace(example(1 if index < 18 else 3, name), prevalent=()) for index, name in enumerate(NAMES)]
+    trained = run(apps[:18] + [replace(item, type="Software") for item in apps[18:]])
+    assert trained.scores["typing"]["micro_f1"] < trained.scores["previous"]["typing"]["micro_f1"]
     assert (trained.better, trained.scores["reason"]) == (False, "worse")
 
 
