@@ -59,7 +59,7 @@ class System:
 
     def read(self, bags: Sequence[Bag], types: Sequence[EntityType], progress: Progress = no_progress) -> list[Reading]:
         """Each reading depends only on its own bag, `types` and the weights."""
-        readings = []
+        readings: list[Reading] = []
         for start in range(0, len(bags), _CHUNK):
             chunk = bags[start : start + _CHUNK]
             scores = self.selector.score(chunk)
