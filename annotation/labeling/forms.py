@@ -34,9 +34,9 @@ class CampaignForm(forms.Form):
         widget=forms.RadioSelect,
         initial=Preset.ASSISTED,
         choices=[
-            (Preset.ASSISTED, _("Assisted: three people per item, with suggestions; a random 20% is blind")),
+            (Preset.ASSISTED, _("Assisted: three people per item, with suggestions; one in five is blind")),
             (Preset.AKASAKI, _("Akasaki 2021: three people, all blind, no majority means dropped, never trained on")),
-            (Preset.SOLO, _("Solo: your answer is the verdict; a random 5% is blind")),
+            (Preset.SOLO, _("Solo: your answer is the verdict; one item in twenty is blind")),
         ],
     )
     name = forms.CharField(label=_("Name"), max_length=200, required=False)

@@ -4,6 +4,7 @@ from django import template
 from django.utils.translation import gettext_lazy as _
 
 from annotation.jobs.models import UNFINISHED, JobKind
+from annotation.jobs.presence import workers_are_up
 from annotation.learning.versions import model_failure
 from annotation.projects.models import Member
 
@@ -25,6 +26,8 @@ _FILTERS = {
 def model_status(member: Member, quiet: bool = False) -> dict[str, Any]:
     """Say why predictions may be missing. Unless `quiet`, the notice refreshes itself."""
     working = member.project.jobs.filter(kind=JobKind.ANALYZE, state__in=UNFINISHED).order_by("pk").first()
+    if working and not workers_are_up():
+        working = None  # The page says that instead.
     return {"member": member, "failure": model_failure(member.project), "working": working, "quiet": quiet}
 
 

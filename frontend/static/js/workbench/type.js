@@ -16,7 +16,7 @@ export function type(item, { answer, setup }) {
   const suggestion = ({ label, p }, index) => {
     const known = setup.types.find(({ name }) => name === label);
     const text = el("span", {}, el("strong", {}, known?.label ?? label), el("span", { class: "muted small" }, `${known?.coarse ?? ""} · ${percent(p)}`));
-    return el("button", { type: "button", title: known?.description, onclick: () => accept(index) }, keyHint(index + 1), text);
+    return el("button", { type: "button", title: document.documentElement.lang === "en" && known?.description, onclick: () => accept(index) }, keyHint(index + 1), text);
   };
   const best = item.suggestions[0];
   return {
