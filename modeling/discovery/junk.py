@@ -21,10 +21,12 @@ def is_junk(words: Sequence[str], traits: Sequence[int], history: History) -> bo
         _MEASURE(words[0]) or _is_ticker(words[0], traits[0], history) or _is_pair(words[0], history)
     ):
         return True
+    if len(words) == 2 and traits[1] & w.NUMBER and _is_ticker(words[0], traits[0], history):
+        return True
     # The company's own name is a candidate already, and may be far from new.
     if words[-1] in lexicon.COMPANY_ENDINGS and sum(map(len, words[:-1])) != 1:
         return True
-    return any(test(words, traits) for test in (_is_date, _is_people, _is_place, _is_list))
+    return any(test(words, traits) for test in (_is_date, _is_people, _is_place, _is_list, _is_tags))
 
 
 def _is_ticker(word: str, traits: int, history: History) -> bool:
@@ -37,6 +39,13 @@ def _is_pair(word: str, history: History) -> bool:
         return False
     parts = np.array([w.key_of(part) for part in word.split("-")], np.uint64)
     return bool((history.count(parts, Use.NAME) > 10 + 3 * history.count(parts, Use.PLAIN)).all())
+
+
+def _is_tags(words: Sequence[str], traits: Sequence[int]) -> bool:
+    """A hashtag among other words, or a handle without its sign."""
+    if any(trait & w.HASHTAG for trait in traits):
+        return len(words) > 1
+    return any("_" in word for word in words)
 
 
 def _is_date(words: Sequence[str], traits: Sequence[int]) -> bool:

@@ -23,6 +23,7 @@ ROLES = _words(
     "former ex late actor actress singer rapper comedian coach manager boss founder co-founder chief chairman "
     "ceo cfo coo cto pm mp mps mep meps ag da president leader chair minister secretary senator sen sen. rep "
     "rep. gov gov. governor mayor judge counsel attorney congressman congresswoman speaker ambassador envoy "
+    "vp svp evp "
     "director officer sheriff suspect suspected alleged accused missing leaked mr mr. mrs mrs. ms ms. dr dr. gen. lt. "
     "sgt. col. qb lawmaker republicans democrats republican democrat dem dems gop "
     "さん 氏 様 君 ちゃん さま 容疑者 被告 選手 監督 首相 大統領 知事 市長 議員 社長 会長 大臣 代表 教授 "
@@ -35,7 +36,7 @@ CALENDAR_WORDS = _words(
     "episode season matchday gameweek part chapter vol no q1 q2 q3 q4 fy"
 )
 COMPANY_ENDINGS = _words("inc corp corporation co ltd plc llc ag sa")
-PLACE_ENDINGS = _words("都 道 府 県 市 区 町 村 郡 州 駅 島 川 山 岳 湾 沖 付近 地方")
+PLACE_ENDINGS = _words("都 道 府 県 市 区 町 村 郡 州 駅 島 川 山 岳 湾 沖 付近 地方 内")
 # Words that make a headline of a name: "Orvelline Review".
 HEADLINE_WORDS = _words(
     "review reviews trailer teaser preview recap live update updates news video videos photos watch exclusive "

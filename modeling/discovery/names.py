@@ -163,8 +163,6 @@ class NameJudge:
             return False
         if (traits[0] | traits[-1]) & w.HEADLINE and Kind.OPEN in (first, last):
             return False
-        if len(kinds) > 1 and any(trait & w.HASHTAG for trait in traits):
-            return False
         if any(trait & w.COLON for trait in traits) and not self._has_subtitle(traits, columns):
             return False
         if any(kind is Kind.OPEN and trait & (w.VERB | w.PRESENTS) for kind, trait in zip(kinds, traits, strict=True)):

@@ -58,7 +58,7 @@ _NUMBER = re.compile(r"\d+(?:\.\d+)*").fullmatch
 _AMOUNT = re.compile(
     r"[\d.,:/-]+(?:[mb]|k(?<!^\dk)|bn|mn|am|pm|st|nd|rd|th|s|x|gb|tb|mph|km|ft)?|.*\.(?:com|org|net|co|ly)"
 ).fullmatch
-_COINED_VERB = re.compile(r"\w{3}(?:i[sz]e[sd]|i[sz]ing|ifie[sd])$").search
+_COINED_VERB = re.compile(r"\w{3}(?:i[sz]e[sd]|i[sz]ing|ifie[sd]|ingly)$").search
 _JOINTS = re.compile(r"[-.&']")
 _MARKS = {":": OPENER | COLON, ",": BREAK, "'s": BREAK | POSSESSIVE} | dict.fromkeys("'\"「」『』", BREAK | QUOTE)
 _CLASSES = (
@@ -159,7 +159,8 @@ def splitter(language: str) -> Splitter:
     tokenize = _dictionary().tokenizer(mode=SplitMode.C).tokenize
 
     def split(text: str) -> tuple[list[str], list[int]]:
-        pieces, codes = [], []
+        pieces: list[str] = []
+        codes: list[int] = []
         for piece, code in zip(*_split_spaced(text), strict=True):
             if piece[0].isspace() and (_IS_JAPANESE(piece) or (codes and codes[-1] & JAPANESE)):
                 # In Japanese a space separates clauses.
