@@ -88,12 +88,12 @@ def _post_verdicts(project: Project) -> dict[int, dict[int, bool]]:
     marks: dict[int, dict[int, bool]] = defaultdict(dict)
     settled = items_about(project).filter(outcome=Outcome.SETTLED).order_by("settled_at")
     of_entities = settled.filter(campaign__kind=KindName.EMERGING, shown__isnull=False)
-    for entity, shown in of_entities.filter(verdict=NOT_EMERGING).values_list("subject", "shown"):  # type: ignore[misc]
+    for entity, shown in of_entities.filter(verdict=NOT_EMERGING).values_list("subject", "shown"):
         marks[entity] |= dict.fromkeys(shown["posts"], False)
-    marked = of_entities.filter(verdict=EMERGING).values_list("subject", "assignments__independent__marked")  # type: ignore[misc]
+    marked = of_entities.filter(verdict=EMERGING).values_list("subject", "assignments__independent__marked")
     for entity, posts in marked:
         marks[entity] |= dict.fromkeys(posts or (), True)
-    for entity, post, verdict in settled.exclude(post=None).values_list("subject", "post", "verdict"):  # type: ignore[misc]
+    for entity, post, verdict in settled.exclude(post=None).values_list("subject", "post", "verdict"):
         marks[entity][post] = verdict == EMERGING
     return marks
 

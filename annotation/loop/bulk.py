@@ -51,7 +51,7 @@ def offer(member: Member) -> Offer:
     reserved = reserved_names(project)
     struck = set(Review.objects.filter(entity__project=project, kept=False).values_list("entity", "type"))
     sure = _untyped(member).filter(prediction__version=version, prediction__types__0__p__gte=confident[0])
-    rows = sure.values_list("pk", "search", "prediction__types__0")  # type: ignore[misc]
+    rows = sure.values_list("pk", "search", "prediction__types__0")
     groups = defaultdict(list)
     for entity, search, best in sorted(rows, key=lambda row: (-row[2]["p"], row[0])):
         if tree.get(best["type"]) and (entity, best["type"]) not in struck and reserved.isdisjoint(search.split("\n")):

@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.active_learning import tasks
 from benchmarks.active_learning.annotators import replay_crowds
 from benchmarks.active_learning.plot import plot
-from benchmarks.active_learning.replay import Curve, Setup, replay
+from benchmarks.active_learning.replay import POOL_SHARE, Curve, Setup, replay
 from benchmarks.active_learning.savings import mean_line, saving
 from benchmarks.datasets import CACHE, require_data
 
@@ -36,7 +36,7 @@ def _report(lines: dict[str, list[Curve]]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Replay campaigns with simulated annotators.")
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--tweets", type=int, default=2000, help="the size of the random pool of tweets' entities")
+    parser.add_argument("--tweets", type=int, default=2000, help="how many of the tweets' entities to draw pools from")
     parser.add_argument("--figures", type=Path, default=Path(__file__).parents[2] / "docs" / "images")
     options = parser.parse_args()
     if options.seeds < 2 or options.tweets < 200:
@@ -51,7 +51,8 @@ def main() -> None:
     for comparison, setups in COMPARISONS.items():
         panels, savings = {}, []
         for task in sets:
-            print(f"{comparison}, {task.name}: pool {len(task.pool.truth)}, test {len(task.test.truth)}")
+            pool = round(POOL_SHARE * len(task.pool.truth))
+            print(f"{comparison}, {task.name}: pool {pool}, test {len(task.test.truth)}")
             panels[task.name] = {
                 name: [replay(task, setup, seed) for seed in range(options.seeds)] for name, setup in setups.items()
             }

@@ -14,6 +14,8 @@ from modeling.sampling.batches import BATCH
 from modeling.sampling.strategies import Candidate, order
 
 ANNOTATOR_ACCURACY = 0.9
+# Each seed draws its own pool. From one pool, a strategy would pick the same entities whatever the seed.
+POOL_SHARE = 0.9
 # The product trains after every batch. Here the rounds grow, to save computing time.
 _GROWTH = 1.35
 _GUESSES = 10
@@ -62,17 +64,18 @@ def _ordered(task: Task, strategy: str, rows: Sequence[int], shares: Tensor, lab
 
 
 def replay(task: Task, setup: Setup, seed: int) -> Curve:
-    """A seed fixes the shuffle, the audit entities and every reply, whatever the setup."""
+    """A seed fixes the pool, its shuffle, the audit entities and every reply, whatever the setup."""
     chance, truth = random.Random(seed), task.pool.truth.tolist()
     shares, tested = task.train_and_predict({}, task.pool, task.test)
-    queue, draws = chance.sample(range(len(truth)), len(truth)), [chance.random() for _ in truth]
+    queue = chance.sample(range(len(truth)), round(POOL_SHARE * len(truth)))
+    draws = [chance.random() for _ in truth]
     replies = [_replies(true, cold, chance) for true, cold in zip(truth, shares, strict=True)]
     # As in a campaign, audit entities and half as many again keep their places in the shuffle.
     placed = [setup.strategy == "random" or draw < 1.5 * setup.audit_share for draw in draws]
     picked = deque(row for row in queue if not placed[row])
     labels: dict[int, int] = {}
     start, answers, predictions = 0, [0], [tested.argmax(1)]
-    for end in _round_ends(len(truth)):
+    for end in _round_ends(len(queue)):
         if picked:
             picked = _ordered(task, setup.strategy, list(picked), shares, labels)
         answers.append(answers[-1])

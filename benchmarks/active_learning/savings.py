@@ -38,7 +38,7 @@ def saving(baseline: Sequence[Curve], rival: Sequence[Curve]) -> dict[str, float
     chance, size = np.random.default_rng(0), baseline[0].right.shape[1]
     ratios = []
     for _ in range(_RESAMPLES):
-        seeds, entities = chance.integers(len(baseline), size=len(baseline)), chance.integers(size, size=size)
+        seeds, entities = (np.asarray(chance.choice(count, count)) for count in (len(baseline), size))
         ratios.append(_ratio(*(mean_line([side[seed] for seed in seeds], entities) for side in (baseline, rival))))
     low, high = np.quantile(ratios, [0.025, 0.975]).tolist()
     return {"value": _ratio(mean_line(baseline), mean_line(rival)), "low": low, "high": high}
