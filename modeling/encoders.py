@@ -14,6 +14,7 @@ from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
 from modeling.data import ModelUnavailableError
+from modeling.stored_rows import stored
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -44,7 +45,7 @@ def device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def _precision() -> torch.dtype:
+def precision() -> torch.dtype:
     # bfloat16 is several times faster where the processor has instructions for it, and much slower elsewhere.
     native = torch.cuda.is_bf16_supported() if device().type == "cuda" else torch.cpu._is_avx512_bf16_supported()
     return torch.bfloat16 if native else torch.float32
@@ -59,7 +60,7 @@ def load_pretrained(name: str, architecture: Any = AutoModel) -> tuple[Any, Any]
     """A tokenizer and a frozen model. The network is used only if the model is not yet on this machine."""
 
     def load(folder: str) -> tuple[Any, Any]:
-        model = architecture.from_pretrained(folder, use_safetensors=True, dtype=_precision())
+        model = architecture.from_pretrained(folder, use_safetensors=True, dtype=precision())
         return AutoTokenizer.from_pretrained(folder), model.to(device()).eval().requires_grad_(False)
 
     try:
@@ -118,7 +119,8 @@ class SentenceEncoder:
         self.name = name
         self.tokenizer, self.model = load_pretrained(name)
         self.width: int = self.model.config.hidden_size
-        self._cached = RowCache(self._encode, self.width, size=100_000)
+        encode = stored(self._encode, torch.float32, name, self.model.dtype, MAX_TOKENS)
+        self._cached = RowCache(encode, self.width, size=100_000)
 
     def encode(self, texts: Sequence[str]) -> Tensor:
         """One row per text."""

@@ -56,6 +56,11 @@ def typing_scores(examples: Sequence[Example], typings: Sequence[Typing], types:
             {"true": true, "predicted": best, "n": count} for (true, best), count in confusions.most_common(_CONFUSIONS)
         ],
         "calibration_error": sum(map(abs, surplus)) / len(cases),
+        "cases": [
+            (example.bag.name, example.type, *typing.types[0])
+            for example, typing in zip(examples, typings, strict=True)
+            if example.type in coarse
+        ],
     }
 
 

@@ -32,7 +32,9 @@ def instance(tmp_path):
 def browser():
     path = programs.require("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking", "--disable-quic"])
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--disable-background-networking", "--disable-quic"]
+        )
 
 
 @pytest.fixture
@@ -59,7 +61,9 @@ def visit(live_server, new_page):
 
     def visit_as(person, path, **options):
         page = new_page(base_url=live_server.url, **options)
-        page.context.add_cookies([{"name": "sessionid", "value": person.cookies["sessionid"].value, "url": live_server.url}])
+        page.context.add_cookies(
+            [{"name": "sessionid", "value": person.cookies["sessionid"].value, "url": live_server.url}]
+        )
         page.goto(path)
         return page
 

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from modeling.data import Example, Progress
-from modeling.encoders import _precision, device
+from modeling.encoders import device, precision
 
 BATCH_SIZE = 32
 DEVELOPMENT_SHARE = 0.15
@@ -45,7 +45,7 @@ def log_probabilities(network: nn.Module, inputs: Sequence[Any]) -> Tensor:
 
 
 def _mixed_precision() -> torch.autocast:
-    return torch.autocast(device().type, torch.bfloat16, enabled=_precision() == torch.bfloat16)
+    return torch.autocast(device().type, torch.bfloat16, enabled=precision() == torch.bfloat16)
 
 
 def _score(outputs: Tensor, labels: Tensor, weights: Tensor | None) -> tuple[float, float]:

@@ -10,6 +10,7 @@ from transformers import AutoModelForMaskedLM
 
 from modeling.encoders import RowCache, load_pretrained, model_name, token_batches
 from modeling.matching import name_spans
+from modeling.stored_rows import stored
 
 CONTEXT_TOKENS = 150
 _PROMPT_TOKENS = 512
@@ -47,7 +48,8 @@ class ClozeModel:
         self._model.set_output_embeddings(_NoOutputLayer(output))
         self._blanks = _PROMPTS[language].count("{blank}")
         self._width = self._word_vectors.shape[1]
-        self._cached = RowCache(self._run, (self._blanks + _POOLED_STATES) * self._width, size=12_000)
+        run = stored(self._run, torch.float16, name, self._model.dtype, _POOLED_STATES)
+        self._cached = RowCache(run, (self._blanks + _POOLED_STATES) * self._width, size=12_000)
 
     def ask(self, questions: Sequence[tuple[str, Sequence[str]]]) -> list[Answer]:
         """An answer for each name, given as many of its texts as fit, from the first on."""

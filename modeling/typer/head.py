@@ -67,7 +67,10 @@ def fit_head(
     """Maximum a posteriori weights, with the cold start as the prior mean: few labels change little."""
     centre = torch.cat([block.mean(0) for block in blocks])
     spreads = _spreads(blocks, float(weights.sum()), spread)
-    inputs = _inputs(blocks, centre).mul_(spreads)
+    features = _inputs(blocks, centre).mul_(spreads)
+    # The best weights lie in the span of the examples, which has far fewer dimensions than they have features.
+    gram = (features @ features.T).double()
+    inputs = torch.linalg.cholesky(gram + 1e-4 * gram.max() * torch.eye(len(labels))).float()
     groups = sorted({item.coarse for item in types})
     coarse = torch.tensor([[item.coarse == group for group in groups] for item in types])
     sharing = torch.cat([torch.eye(len(types)), _COARSE_SPREAD * coarse], 1)
@@ -90,4 +93,5 @@ def fit_head(
         return loss.detach()
 
     optimiser.step(step)
-    return Head(centre, cold + _SIGNAL_SPREAD * change.detach(), sharing @ nodes.detach() * spreads)
+    shares = torch.linalg.solve_triangular(inputs, sharing @ nodes.detach(), upper=False, left=False)
+    return Head(centre, cold + _SIGNAL_SPREAD * change.detach(), shares @ features * spreads)

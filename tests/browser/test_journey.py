@@ -5,8 +5,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.support.demo import demo_entities, demo_rows
 from tests.support.pages import sign_up
-from tests.support.stream import demo_entities, demo_rows
 from tests.support.study import write_jsonl
 
 KEYS = {"emerging": "y", "first_day": "Enter", "type": "1"}
@@ -14,7 +14,11 @@ KEYS = {"emerging": "y", "first_day": "Enter", "type": "1"}
 
 def test_import_rank_label_report_and_export(instance, new_page):
     instance.run("import_posts", write_jsonl(instance.folder / "posts.jsonl", demo_rows("posts")), "--project=news")
-    instance.run("import_entities", write_jsonl(instance.folder / "names.jsonl", demo_entities("Drizzle", "Heron")), "--project=news")
+    instance.run(
+        "import_entities",
+        write_jsonl(instance.folder / "names.jsonl", demo_entities("Drizzle", "Heron")),
+        "--project=news",
+    )
     instance.up()
     admin = sign_up(new_page(base_url=instance.url), instance.first_link, "lead")
     admin.goto("/p/news/entities/new/")

@@ -123,7 +123,9 @@ def test_typing_japanese_fires_no_shortcut(study, bench):
     name = page.inner_text("#name")
     page.dispatch_event("#item", "keydown", {"key": "0", "isComposing": True})
     press(page, "/")
-    page.context.new_cdp_session(page).send("Input.imeSetComposition", {"text": "映画", "selectionStart": 2, "selectionEnd": 2})
+    page.context.new_cdp_session(page).send(
+        "Input.imeSetComposition", {"text": "映画", "selectionStart": 2, "selectionEnd": 2}
+    )
     page.dispatch_event("[role=combobox]", "keydown", {"key": "Enter", "isComposing": True})
     page.keyboard.insert_text("映画")
     assert page.inner_text("#name") == name
@@ -135,7 +137,9 @@ def test_typing_japanese_fires_no_shortcut(study, bench):
 def test_highlights_and_long_ids_are_exact(study, bench):
     """FAULTS 14 and 15."""
     text = "👨‍👩‍👧🇯🇵𠮷\r\nｿﾞﾙﾊﾞｽ発表 <b>ＺＯＲＶＡＴＨ</b>"
-    study.load("posts", [post(1, text, id=1478720431326732291), post(2, "Zorvath, its neighbour", id=1478720431326732292)])
+    study.load(
+        "posts", [post(1, text, id=1478720431326732291), post(2, "Zorvath, its neighbour", id=1478720431326732292)]
+    )
     study.load("entities", [{"name": "Zorvath", "aliases": ["ゾルバス"]}])
     page = bench(study.campaign(entities=0))
     assert page.locator(".post").first.locator("mark").all_text_contents() == ["ｿﾞﾙﾊﾞｽ", "ＺＯＲＶＡＴＨ"]

@@ -50,7 +50,9 @@ def test_a_name_added_during_a_scan_is_found_in_all_posts(study, monkeypatch):
     monkeypatch.setattr(scanning, "_BATCH", 2)
     study.load("posts", [post(n, "Zorvath meets Quillon") for n in range(7)])
     add_entity(study.admin.member, "Zorvath")
-    scanning.scan(study.project, lambda share: study.project.entities.count() == 1 and add_entity(study.admin.member, "Quillon"))
+    scanning.scan(
+        study.project, lambda share: study.project.entities.count() == 1 and add_entity(study.admin.member, "Quillon")
+    )
     assert [study.entity(name).post_count for name in ("Zorvath", "Quillon")] == [7, 7]
 
 

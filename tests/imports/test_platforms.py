@@ -19,7 +19,14 @@ TWEET = V1 | {"user": {"screen_name": "mira"}}
 V2 = {"id": "7", "created_at": TIME, "text": ESCAPED, "author_id": "1", "entities": LINKS}
 USERS = [{"id": "1", "username": "mira"}]
 CAPTURED = {"rest_id": "7", "legacy": V1, "core": {"user_results": {"result": {"core": {"screen_name": "mira"}}}}}
-STATUS = {"id": "7", "uri": "tag:example.org,2025:7", "created_at": TIME, "content": HTML, "visibility": "public", "account": {"acct": "mira"}}
+STATUS = {
+    "id": "7",
+    "uri": "tag:example.org,2025:7",
+    "created_at": TIME,
+    "content": HTML,
+    "visibility": "public",
+    "account": {"acct": "mira"},
+}
 NOTE = {"id": "7", "published": TIME, "content": HTML, "to": [PUBLIC]}
 SKEET = {"createdAt": TIME, "text": TEXT, "facets": [{"features": [{"uri": URL}, {"tag": "new"}]}]}
 VIEW = {"uri": "7", "author": {"handle": "mira"}, "record": SKEET}

@@ -2,6 +2,8 @@ import os
 import signal
 from pathlib import Path
 
+import pytest
+
 from tests.support.pages import sign_up
 from tests.support.programs import wait_until
 from tests.support.study import post, write_jsonl
@@ -10,12 +12,15 @@ POSTS = 30_000
 
 
 def descendants(pid):
-    children = [int(child) for task in Path(f"/proc/{pid}/task").glob("*/children") for child in task.read_text().split()]
+    children = [
+        int(child) for task in Path(f"/proc/{pid}/task").glob("*/children") for child in task.read_text().split()
+    ]
     return {child: Path(f"/proc/{child}/cmdline").read_text() for child in children} | {
         pid: command for child in children for pid, command in descendants(child).items()
     }
 
 
+@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="it finds the processes through Linux's /proc")
 def test_a_job_whose_worker_is_killed_is_picked_up_again_and_ctrl_c_stops_everything(instance):
     """FAULTS 28, on this run's broker."""
     rows = [post(n, f"Post number {n}") for n in range(POSTS)]
@@ -25,7 +30,8 @@ def test_a_job_whose_worker_is_killed_is_picked_up_again_and_ctrl_c_stops_everyt
     source = instance.folder / "posts.jsonl"
     os.mkfifo(source)
     job = instance.python(
-        f"print(Job.objects.create(project=Project.objects.get(), kind='import_posts', params={{'path': '{source}', 'name': 'x'}}).pk)"
+        f"params = {{'path': '{source}', 'name': 'x'}}\n"
+        "print(Job.objects.create(project=Project.objects.get(), kind='import_posts', params=params).pk)"
     )
     instance.environment["FIRSTDAY_STALL_SECONDS"] = "4"
     supervisor = instance.up()
@@ -41,12 +47,17 @@ def test_a_job_whose_worker_is_killed_is_picked_up_again_and_ctrl_c_stops_everyt
     assert instance.python(f"print(Post.objects.count(), Job.objects.get(pk={job}).attempts)") == f"{POSTS} 2"
 
     processes = descendants(supervisor.pid)
-    assert not [pid for pid, command in processes.items() if "gunicorn" in command and "libtorch" in Path(f"/proc/{pid}/maps").read_text()]
+    assert not [
+        pid
+        for pid, command in processes.items()
+        if "gunicorn" in command and "libtorch" in Path(f"/proc/{pid}/maps").read_text()
+    ]
     supervisor.send_signal(signal.SIGINT)
     assert supervisor.wait(30) == 0
     wait_until(lambda: not any(Path(f"/proc/{pid}/exe").exists() for pid in processes), 10, "the end of every process")
 
 
+@pytest.mark.models
 def test_when_a_model_cannot_be_loaded_the_page_says_so(instance, new_page):
     instance.environment["FIRSTDAY_SENTENCE_ENCODER"] = str(instance.folder)
     instance.up("--demo")

@@ -7,7 +7,9 @@ def test_sending_an_answer_again_writes_once_and_gives_the_same_reply(study):
     """FAULTS 1."""
     campaign = study.campaign()
     item = study.ann.next_item(campaign)
-    assert study.ann.answer(campaign, item, "emerging", key="k") == study.ann.answer(campaign, item, "emerging", key="k")
+    assert study.ann.answer(campaign, item, "emerging", key="k") == study.ann.answer(
+        campaign, item, "emerging", key="k"
+    )
     assert study.ann.answer(campaign, item, "not_emerging", key="k", status=409)["code"] == "key_reused"
     assert Answer.objects.count() == 1
 

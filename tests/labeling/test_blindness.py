@@ -53,7 +53,9 @@ def test_an_adjudicator_sees_all_and_an_annotator_only_their_own(study):
     review = f"campaigns/{campaign.pk}/items/{item['id']}/review/"
     assert {answer["user"] for answer in study.judge.api("POST", review)["answers"]} == {"ann", "bob"}
     study.ann.api("POST", review, status=403)
-    assert [row["label"] for row in study.ann.api("GET", f"campaigns/{campaign.pk}/answers/")["results"]] == ["emerging"]
+    assert [row["label"] for row in study.ann.api("GET", f"campaigns/{campaign.pk}/answers/")["results"]] == [
+        "emerging"
+    ]
 
 
 def test_a_reviewer_who_has_seen_the_answers_no_longer_counts(study):

@@ -27,7 +27,9 @@ def test_presets(study, preset, expected):
 
 def test_a_campaign_takes_the_entities_of_the_filtered_list(study):
     study.add_names(12)
-    study.admin.post("/p/study/campaigns/new/?q=zorvath+1", {"kind": "post", "preset": "assisted", "posts_per_entity": 2})
+    study.admin.post(
+        "/p/study/campaigns/new/?q=zorvath+1", {"kind": "post", "preset": "assisted", "posts_per_entity": 2}
+    )
     assert sorted(names_in(study.project.campaigns.get())) == sorted(2 * ["Zorvath 1", "Zorvath 10", "Zorvath 11"])
     assert "No entity fits" in study.admin.post("/p/study/campaigns/new/", {"kind": "first_day", "preset": "solo"}).text
 

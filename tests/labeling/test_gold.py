@@ -6,7 +6,11 @@ def test_practice_comes_first_with_feedback_and_a_corrected_answer_is_not_credit
     campaign = study.campaign(entities=0, practice=2)
     item = study.ann.next_item(campaign)
     assert item["practice"]
-    assert study.ann.answer(campaign, item, "not_emerging")["feedback"] == {"correct": False, "label": "emerging", "note": ""}
+    assert study.ann.answer(campaign, item, "not_emerging")["feedback"] == {
+        "correct": False,
+        "label": "emerging",
+        "note": "",
+    }
     study.ann.answer(campaign, item, "emerging", revision=1)
     assert campaign.assignments.get().independent.label == "not_emerging"
     assert [item["practice"] for item in study.ann.answer_all(campaign, "emerging")] == [True, False, False, False]

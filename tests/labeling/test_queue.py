@@ -49,7 +49,10 @@ def test_a_person_holds_several_leases_and_can_give_them_back(study):
 
 def test_an_items_posts_are_frozen_when_it_is_first_served(study):
     campaigns = [study.campaign("first_day", entities=1), study.campaign("emerging", entities=0)]
-    first = [study.ann.answer_all(campaign, label)[0] for campaign, label in zip(campaigns, ["never", "emerging"], strict=True)]
+    first = [
+        study.ann.answer_all(campaign, label)[0]
+        for campaign, label in zip(campaigns, ["never", "emerging"], strict=True)
+    ]
     study.load("posts", [post(50, "Zorvath 0 was there before", day=2), post(51, "Zorvath 0 again", day=-4)])
     study.bob.answer_all(campaigns[0], "never")
     assert study.bob.next_item(campaigns[1])["posts"] == first[1]["posts"]
@@ -90,7 +93,10 @@ def test_reposts_fold_and_only_web_links_are_links(study):
     study.load("posts", [*rows, post(3, "RT @a: Meet Zorvath, a…", repost_of="p1"), post(4, "Zorvath is hard")])
     study.load("entities", [{"name": "Zorvath"}])
     posts = study.ann.next_item(study.campaign(entities=0))["posts"]
-    assert [(one["id"], one["copies"], one["urls"]) for one in posts] == [("p1", 3, ["https://example.com/a"]), ("p4", 1, [])]
+    assert [(one["id"], one["copies"], one["urls"]) for one in posts] == [
+        ("p1", 3, ["https://example.com/a"]),
+        ("p4", 1, []),
+    ]
 
 
 def test_the_cycle_takes_the_same_queries_however_much_is_done(study, django_assert_max_num_queries):

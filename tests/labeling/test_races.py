@@ -13,7 +13,9 @@ ITEMS, CLIENTS = 25, 20
 def test_twenty_clients_give_each_item_exactly_three_people_and_no_answer_is_doubled(instance):
     """FAULTS 1 and 3."""
     folder, names = instance.folder, [f"Zorvath {n}" for n in range(ITEMS)]
-    instance.run("import_posts", write_jsonl(folder / "p.jsonl", [post(n, name) for n, name in enumerate(names)]), "--project=r")
+    instance.run(
+        "import_posts", write_jsonl(folder / "p.jsonl", [post(n, name) for n, name in enumerate(names)]), "--project=r"
+    )
     instance.run("import_entities", write_jsonl(folder / "e.jsonl", [{"name": name} for name in names]), "--project=r")
     tokens = instance.tokens("r", "admin", CLIENTS)
     instance.python("Job.objects.all().delete()")  # No model is needed here.
@@ -33,7 +35,9 @@ def test_twenty_clients_give_each_item_exactly_three_people_and_no_answer_is_dou
             while items := call(token, f"{campaign}/queue/", {"count": 2})["items"]:
                 if chance.random() < 0.3:  # As if the lease had run out while they were reading.
                     call(token, f"{campaign}/queue/", {"count": 0})
-                reply = {"move": "skip", "skip_reason": "unsure"} if chance.random() < 0.2 else {"label": "not_emerging"}
+                reply = (
+                    {"move": "skip", "skip_reason": "unsure"} if chance.random() < 0.2 else {"label": "not_emerging"}
+                )
                 answer = {"key": uuid.uuid4().hex, "item": items[0]["id"], **reply}
                 first, second = twice.map(call, [token] * 2, [f"{campaign}/answers/"] * 2, [answer] * 2)
                 assert first == second

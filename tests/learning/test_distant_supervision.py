@@ -33,13 +33,26 @@ def trained_on(study):
 def test_new_titles_give_emerging_and_prevalent_posts_typed_through_the_tree(study):
     study.load("types", [{"type": "Settlement"}, {"type": "Film"}])
     study.load("posts", posts("Newtown", (39, 10), (40, 45), (41, 30), (500, 60)) + posts("Filler", (0, 1), (2000, 1)))
-    study.load("posts", posts("Oldword", (5, 10), (40, 20)) + posts("Rarity", (40, 10)) + posts("Trickle", (40, 6), (41, 6)))
+    study.load(
+        "posts", posts("Oldword", (5, 10), (40, 20)) + posts("Rarity", (40, 10)) + posts("Trickle", (40, 6), (41, 6))
+    )
     titles = [title("Newtown", "City"), *map(title, ["Oldword", "Rarity", "Trickle", "Lantern (film)"])]
     study.load("kb", [*titles, title("Ancient", created="1999-01-01")])
     funnel = supervise(study, start="2025-04-01", end="2025-12-31")
-    assert dict(funnel["removed"]) == {"outside_period": 1, "ambiguous": 1, "seen_before": 1, "too_rare": 1, "no_burst": 1}
+    assert dict(funnel["removed"]) == {
+        "outside_period": 1,
+        "ambiguous": 1,
+        "seen_before": 1,
+        "too_rare": 1,
+        "no_burst": 1,
+    }
     (example,) = gather(study.project, tree_of(study.project)).examples
-    assert (example.bag.name, example.type, example.bag.cutoff, example.distant) == ("Newtown", "Settlement", date(2025, 4, 10), True)
+    assert (example.bag.name, example.type, example.bag.cutoff, example.distant) == (
+        "Newtown",
+        "Settlement",
+        date(2025, 4, 10),
+        True,
+    )
     assert (len(example.bag.posts), len(example.prevalent)) == (50, 50)
     assert (example.prevalent[0].time - example.bag.posts[-1].time).days >= 365
     assert supervise(study, max_before=11)["kept"] == 2
@@ -55,7 +68,9 @@ def test_without_a_knowledge_base_the_projects_bursting_entities_serve(study):
 
 def test_training_skips_audit_and_held_out_entities_and_obeys_the_end_date(study):
     names = study.add_names(10, type="Film")
-    audited = set(study.campaign(entities=0, audit_share=0.4).items.filter(audit=True).values_list("entity__name", flat=True))
+    audited = set(
+        study.campaign(entities=0, audit_share=0.4).items.filter(audit=True).values_list("entity__name", flat=True)
+    )
     assert audited
     assert trained_on(study) == set(names) - audited
     change_settings(study.project, None, training_end=date(2025, 3, 2))
@@ -68,7 +83,10 @@ def test_training_skips_audit_and_held_out_entities_and_obeys_the_end_date(study
 @pytest.fixture
 def candidates(study):
     films, firms = [f"Film{n}" for n in range(4)], ["Firm0"]
-    study.load("posts", [row for name in [*films, *firms, "Lantern"] for row in posts(name, (40, 13))] + posts("Rarity", (40, 3)))
+    study.load(
+        "posts",
+        [row for name in [*films, *firms, "Lantern"] for row in posts(name, (40, 13))] + posts("Rarity", (40, 3)),
+    )
     senses = [title("Lantern (novel)", "Book", "2025-04-02"), title("Lantern (film)")]
     study.load("kb", [*map(title, [*films, "Rarity"]), title("Firm0", "Company"), title("Untyped", ""), *senses])
     return {"start": "2025-04-01", "end": "2025-12-31", "min_posts": 12, "quota": 2, "seed": 1}
@@ -83,7 +101,14 @@ def draw(study, settings):
 
 def test_a_test_set_is_held_out_and_its_quota_is_filled_after_cleaning(study, candidates):
     campaign, removed = draw(study, candidates)
-    assert removed == {"outside_period": 0, "ambiguous": 2, "untyped": 1, "seen_before": 0, "too_rare": 1, "no_burst": 0}
+    assert removed == {
+        "outside_period": 0,
+        "ambiguous": 2,
+        "untyped": 1,
+        "seen_before": 0,
+        "too_rare": 1,
+        "no_burst": 0,
+    }
     drawn = sorted(campaign.items.values_list("entity__name", flat=True))
     assert ([name[:4] for name in drawn], campaign.held_out) == (["Film", "Film", "Firm"], True)
     for person in study.annotators:

@@ -1,11 +1,15 @@
 """The real models, on the demo's invented posts."""
 
+import math
+import time
+
 import pytest
 
 from annotation.jobs.foreground import run_in_foreground
 from annotation.jobs.models import JobKind
+from annotation.jobs.running import run_job
 from annotation.learning.models import Prediction
-from tests.support.stream import demo_entities, demo_rows
+from tests.support.demo import demo_entities, demo_rows
 from tests.support.study import run_jobs
 
 pytestmark = pytest.mark.models
@@ -45,7 +49,14 @@ def test_later_posts_and_knowledge_base_entries_change_no_prediction(stream, oth
     stream.load("kb", [{"name": name, "type": "Volcano", "created": "2026-01-01"} for name in NAMES])
     whole = analyze(stream)
     for name, row in whole.items():
-        other_study.load("posts", [post for post in demo_rows("posts") if name.lower() in post["text"].lower() and post["created_at"][:10] <= row["cutoff"]])
+        other_study.load(
+            "posts",
+            [
+                post
+                for post in demo_rows("posts")
+                if name.lower() in post["text"].lower() and post["created_at"][:10] <= row["cutoff"]
+            ],
+        )
     other_study.load("entities", demo_entities(*NAMES))
     truncated = analyze(other_study)
     assert all(truncated[name]["posts"] < whole[name]["posts"] for name in NAMES)
@@ -61,7 +72,9 @@ def test_an_entitys_own_labels_change_no_prediction(stream):
 
 def test_a_type_with_only_a_description_is_predicted_at_once(stream):
     stream.load("types", [{"type": name} for name in ("Film", "Company", "Building", "Disease")])
-    stream.admin.api("POST", "types/", {"name": "Kicker", "coarse": "PERSON", "description": "A footballer who plays for a club"})
+    stream.admin.api(
+        "POST", "types/", {"name": "Kicker", "coarse": "PERSON", "description": "A footballer who plays for a club"}
+    )
     assert analyze(stream)["Tavo Renquillo"]["types"][0]["type"] == "Kicker"
 
 
@@ -85,12 +98,27 @@ def test_training_makes_a_version_that_can_be_compared_and_rolled_back(study):
     study.admin.post("/p/study/models/train/", {"seed": 3})
     run_jobs(JobKind.TRAIN)
 
-    def share_of_software(rows):
-        return sum(entry["p"] for row in rows.values() for entry in row["types"] if entry["type"] == "Software")
+    def likelihood_of_verdicts(rows):
+        return math.prod(entry["p"] for row in rows.values() for entry in row["types"] if entry["type"] == "Software")
 
     (version,) = study.admin.api("GET", "models/")["results"]
     assert (version["active"], version["seed"], version["data"]["typed"]) == (True, 3, 6)
-    assert share_of_software(analyze(study)) > share_of_software(cold)
+    assert likelihood_of_verdicts(analyze(study)) > likelihood_of_verdicts(cold)
     assert "Roll back to this" in study.admin.get("/p/study/models/?compare=1").text
     study.admin.post("/p/study/models/0/promote/")
     assert predictions(analyze(study)) == predictions(cold)
+
+
+def test_a_cancelled_training_stores_no_version(stream):
+    job = stream.admin.api("POST", "trainings/", {}, 202)
+    shares = []
+
+    def cancel_once_under_way(share):
+        shares.append(share)
+        if share >= 0.1 and stream.admin.api("DELETE", f"jobs/{job['id']}/"):
+            time.sleep(0.2)  # The next heartbeat brings the news.
+
+    run_job(job["id"], cancel_once_under_way)
+    assert shares == sorted(shares)
+    assert stream.admin.api("GET", f"jobs/{job['id']}/")["state"] == "cancelled"
+    assert not stream.project.versions.exists()

@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 from modeling.matching import NameMatcher, name_spans
 from modeling.text import fold, fold_with_origins
 
-TRICKY = st.text(st.sampled_from([*"aZ9 -'’ßﬁİＧｶﾞあ𠮷\n\u0301\u200b™", "👨‍👩‍👧", "🇯🇵"]).map(lambda text: text[0]), max_size=20)
+TRICKY = st.text(
+    st.sampled_from([*"aZ9 -'’ßﬁİＧｶﾞあ𠮷\n\u0301\u200b™", "👨‍👩‍👧", "🇯🇵"]).map(lambda text: text[0]), max_size=20
+)
 
 
 @pytest.mark.parametrize(

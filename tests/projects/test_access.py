@@ -77,7 +77,13 @@ def test_an_annotator_reaches_only_the_listed_routes(study):
 def test_an_adjudicator_cannot_run_the_project(study):
     ids = ids_of(study)
     campaign = f"campaigns/{ids['campaign']}/"
-    for method, path in [("PATCH", ""), ("POST", "invitations/"), ("PATCH", campaign), ("POST", "trainings/"), ("GET", "members/")]:
+    for method, path in [
+        ("PATCH", ""),
+        ("POST", "invitations/"),
+        ("PATCH", campaign),
+        ("POST", "trainings/"),
+        ("GET", "members/"),
+    ]:
         study.judge.api(method, path, {}, 403)
     for path in ("data/", "types/", f"{campaign}guideline/", f"{campaign}state/", f"items/{ids['item']}/gold/"):
         assert study.judge.post(f"/p/study/{path}").status_code == 403

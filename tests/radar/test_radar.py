@@ -78,7 +78,10 @@ def test_editors_get_the_confirmed_entities_that_the_knowledge_base_lacks(study)
     for entity in entities[:3]:
         study.admin.api("POST", f"radar/{entity.pk}/", {"emerging": "emerging"})
     campaign = study.campaign("notability", entities=0, preset="solo")
-    study.ann.answer_all(campaign, lambda item: {"Zorvath 2": "known:Zorvath II", "Zorvath 3": "notable"}.get(item["name"], "not_notable"))
+    study.ann.answer_all(
+        campaign,
+        lambda item: {"Zorvath 2": "known:Zorvath II", "Zorvath 3": "notable"}.get(item["name"], "not_notable"),
+    )
     campaign.items.filter(entity__in=entities[:2]).delete()
     rows = list(missing.rows(study.project))
     assert [(row["name"], row["confirmed_as"]) for row in rows] == [("Zorvath 0", "emerging"), ("Zorvath 3", "notable")]

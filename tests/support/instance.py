@@ -29,7 +29,10 @@ def _own_services():
         connection.autocommit = True
         connection.cursor().execute(f"CREATE DATABASE instance{number}")
     servers = {name: os.environ[name].rpartition("/")[0] for name in ("DATABASE_URL", "REDIS_URL")}
-    return {"DATABASE_URL": f"{servers['DATABASE_URL']}/instance{number}", "REDIS_URL": f"{servers['REDIS_URL']}/{number}"}
+    return {
+        "DATABASE_URL": f"{servers['DATABASE_URL']}/instance{number}",
+        "REDIS_URL": f"{servers['REDIS_URL']}/{number}",
+    }
 
 
 class Instance:
@@ -41,7 +44,9 @@ class Instance:
 
     def run(self, *arguments, check=True):
         command = [*self.program, *map(str, arguments)]
-        done = subprocess.run(command, env=self.environment, cwd=self.folder, capture_output=True, text=True, timeout=600)
+        done = subprocess.run(
+            command, env=self.environment, cwd=self.folder, capture_output=True, text=True, timeout=600
+        )
         assert not check or done.returncode == 0, done.stderr
         return done
 
@@ -56,7 +61,9 @@ class Instance:
         self.log = self.folder / f"{len(self.processes)}.log"
         environment = self.environment | {"PYTHONPATH": str(ROOT) if len(self.program) > 1 else ""}
         with self.log.open("w") as log:
-            process = subprocess.Popen([*self.program, *arguments], env=environment, cwd=self.folder, stdout=log, stderr=log)
+            process = subprocess.Popen(
+                [*self.program, *arguments], env=environment, cwd=self.folder, stdout=log, stderr=log
+            )
         self.processes.append(process)
         return process
 
@@ -74,7 +81,9 @@ class Instance:
         headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {token}"} if token else {})
         data = None if body is None else json.dumps(body).encode()
         try:
-            with urllib.request.urlopen(urllib.request.Request(self.url + path, data, headers, method=method), timeout=90) as reply:
+            with urllib.request.urlopen(
+                urllib.request.Request(self.url + path, data, headers, method=method), timeout=90
+            ) as reply:
                 return reply.status, json.loads(reply.read() or "null")
         except urllib.error.HTTPError as error:
             return error.code, error.read().decode()

@@ -21,9 +21,9 @@ def find(*names):
 
 
 def require(*names):
-    if path := find(*names):
-        return path
-    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{names[0]} is not installed")
+    if not (path := find(*names)):
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{names[0]} is not installed")
+    return path
 
 
 def free_port():
@@ -56,7 +56,9 @@ def postgres():
             shutil.chown(folder, "postgres")
 
         def run(program, *arguments):
-            subprocess.run([programs / program, "-D", f"{folder}/data", *arguments], check=True, stdout=subprocess.DEVNULL, **owner)
+            subprocess.run(
+                [programs / program, "-D", f"{folder}/data", *arguments], check=True, stdout=subprocess.DEVNULL, **owner
+            )
 
         run("initdb", "--username=firstday", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
         run("pg_ctl", "start", "-l", f"{folder}/log", "-o", f"-p {port} -k {folder} -h 127.0.0.1 -c fsync=off")

@@ -57,7 +57,13 @@ class Person(Client):
 
     def answer(self, campaign, item, label="", status=None, **fields):
         marked = [item["posts"][0]["key"]] if label == "emerging" and item["kind"] == "emerging" else []
-        body = {"key": uuid.uuid4().hex, "item": item["id"], "revision": item["revision"], "label": label, "marked": marked}
+        body = {
+            "key": uuid.uuid4().hex,
+            "item": item["id"],
+            "revision": item["revision"],
+            "label": label,
+            "marked": marked,
+        }
         return self.api("POST", f"campaigns/{campaign.pk}/answers/", body | fields, status)
 
     def answer_all(self, campaign, label, **fields):

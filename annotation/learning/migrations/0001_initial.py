@@ -7,7 +7,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("corpus", "0002_traces"),
+        ("corpus", "0001_initial"),
         ("jobs", "0001_initial"),
         ("labeling", "0001_initial"),
         ("projects", "0001_initial"),
