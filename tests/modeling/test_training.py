@@ -113,4 +113,5 @@ def test_typing_scores_on_a_worked_example():
         "per_coarse": {"CREATIVEWORK": {"n": 2, "micro_f1": 0.5}},
         "confusions": [{"true": "VideoGame", "predicted": "Website", "n": 1}],
         "calibration_error": pytest.approx(0.2),
+        "cases": [("Zorvia", "Website", "Website", 0.7), ("Zordlo", "VideoGame", "Website", 0.7)],
     }
