@@ -1,6 +1,6 @@
 """Form pieces that several pages share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -31,7 +31,7 @@ def count_field(label: Any, *, minimum: int = 0, maximum: int = LARGEST_INTEGER,
 FormType = TypeVar("FormType", bound=forms.BaseForm)
 
 
-def bind(request: HttpRequest, form_class: type[FormType], *args: Any, **kwargs: Any) -> FormType:
+def bind(request: HttpRequest, form_class: Callable[..., FormType], *args: Any, **kwargs: Any) -> FormType:
     """The form as it was posted, or empty on a GET."""
     posted: dict[str, Any] = {"data": request.POST, "files": request.FILES} if request.method == "POST" else {}
     return form_class(*args, **posted, **kwargs)

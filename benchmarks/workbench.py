@@ -95,7 +95,7 @@ def cycles(host: str, path: str, session: str, deadline: float) -> list[float]:
     """Answer and get the next item, with the request that the page makes. Return each cycle's seconds."""
     token = "0" * 32
     headers = {"Cookie": f"sessionid={session}; csrftoken={token}", "X-CSRFToken": token}
-    connection, held, seconds = http.client.HTTPConnection(host), [], list[float]()
+    connection, held, seconds = http.client.HTTPConnection(host), list[int](), list[float]()
     while time.perf_counter() < deadline:
         answers = [{"key": f"{item}", "item": item, "label": "not_emerging"} for item in held[:1]]
         started, body = time.perf_counter(), json.dumps({"answers": answers, "have": held[1:], "count": 8})

@@ -172,6 +172,7 @@ class Types(ProjectAPIView):
         read_query(request)
         return Response(TypeSerializer(map(asdict, tree_of(self.project)), many=True).data)
 
+    @extend_schema(responses={201: TypeSerializer})
     def post(self, request: Request) -> Response:
         """Add a type, or describe one anew."""
         return self.one(save_type(self.member, **read_body(request, TypeSerializer)), 201)

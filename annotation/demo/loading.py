@@ -31,7 +31,7 @@ def load_demo() -> None:
     """Create the demo project, unless it exists. This needs no model, so it is ready when the server is."""
     if Project.objects.filter(slug=SLUG).exists():
         return
-    project, dates = create_project(None, slug=SLUG, name="Demo (invented posts)"), DateStyle()
+    project, dates = create_project(None, slug=SLUG, name="Demo (invented posts)", discovering=True), DateStyle()
     parse_post = partial(posts.parse_post, project.pk, dates)
     parse_entity = partial(entities.parse_entity, project, builtin_tree(), dates)
     posts.add_posts(project, list(map(parse_post, _fixture("posts.jsonl", posts.COLUMNS))))

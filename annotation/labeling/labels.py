@@ -1,5 +1,6 @@
 """What is known about entities from people: the team's verdicts, and curated labels."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from datetime import date
 from typing import Any
@@ -8,10 +9,15 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from annotation.corpus.models import Entity
+from annotation.corpus.tree import Tree
+from annotation.labeling.kinds.emerging import EMERGING, NOT_EMERGING
 from annotation.labeling.kinds.first_day import NEVER
 from annotation.labeling.models import Item, KindName, Outcome
 from annotation.learning.models import Prediction
 from annotation.projects.models import Project
+
+# By post key: whether it is an emerging context, and who says so.
+PostLabels = dict[int, tuple[bool, str]]
 
 
 def items_about(project: Project, entities: Collection[int] | None = None) -> QuerySet[Any]:
@@ -57,3 +63,27 @@ def cutoff_of(entity: Entity, verdicts: Mapping[str, str], first_days: list[dict
 def current_cutoff(entity: Entity) -> date | None:
     verdicts = verdicts_on(entity.project, [entity.pk]).get(entity.pk, {}) if entity.homograph else {}
     return cutoff_of(entity, verdicts)
+
+
+def known_labels(entity: Entity, verdicts: Mapping[str, str], tree: Tree) -> tuple[bool | None, str | None]:
+    """A verdict outranks a curated label."""
+    verdict = verdicts.get(KindName.EMERGING)
+    emerging = verdict == EMERGING if verdict else entity.emerging
+    if emerging is None and entity.homograph:
+        emerging = True
+    entity_type = tree.get(verdicts.get(KindName.TYPE) or entity.type)
+    return emerging, entity_type.name if entity_type else None
+
+
+def post_labels(project: Project, entities: Collection[int] | None = None) -> dict[int, PostLabels]:
+    """A post that nobody was asked about stays unlabelled. A verdict on the post itself outranks the rest."""
+    labels: dict[int, PostLabels] = defaultdict(dict)
+    settled = items_about(project, entities).filter(outcome=Outcome.SETTLED).order_by("settled_at")
+    of_entities = settled.filter(campaign__kind=KindName.EMERGING, shown__isnull=False)
+    for item in of_entities.filter(verdict=NOT_EMERGING).values("subject", "shown"):
+        labels[item["subject"]] |= dict.fromkeys(item["shown"].get("posts", ()), (False, "entity_verdict"))
+    for item in of_entities.filter(verdict=EMERGING).values("subject", "assignments__independent__marked"):
+        labels[item["subject"]] |= dict.fromkeys(item["assignments__independent__marked"] or (), (True, "marked"))
+    for item in settled.exclude(post=None).values("subject", "post", "verdict", "basis"):
+        labels[item["subject"]][item["post"]] = (item["verdict"] == EMERGING, item["basis"])
+    return labels

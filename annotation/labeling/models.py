@@ -32,7 +32,7 @@ class Aggregation(models.TextChoices):
 
 
 class Strategy(models.TextChoices):
-    """Each has a module in modeling.sampling."""
+    """Each has a function in modeling.sampling.strategies."""
 
     MIXED = "mixed", _("Most to learn from")
     MARGIN = "margin", _("Most uncertain")

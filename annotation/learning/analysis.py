@@ -28,7 +28,7 @@ from modeling.system import REVISION
 
 # Predictions are stored batch by batch, so that labelling can use the first while the rest are computed.
 _BATCH = 32
-_SENSE_EXAMPLES = 10
+_SENSE_EXAMPLES, _CHALLENGERS = 10, 5
 # How many of a queue's next items a new model reads before the queue is first ordered again.
 QUEUE_HEAD = 250
 _STORED = [field.name for field in Prediction._meta.fields if not field.primary_key]
@@ -60,7 +60,7 @@ class _Analysis:
         by_sense = sorted(zip(ranker.sense_scores(homograph, settled or days[0][0]), keys, strict=True))
         timeline = {
             "fingerprint": fingerprint,
-            "challengers": [keys[index] for index in ranker.challengers(homograph, days[0][0])],
+            "challengers": [keys[index] for index in ranker.challengers(homograph, days[0][0], _CHALLENGERS)],
             "new_sense": [key for score, key in by_sense[::-1][:_SENSE_EXAMPLES] if score > 0.5],
             "old_sense": [key for score, key in by_sense[:_SENSE_EXAMPLES] if score < 0.5],
         }

@@ -1,8 +1,7 @@
 """Choosing what a model may learn from."""
 
 import heapq
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -12,9 +11,16 @@ from annotation.corpus.bulk import batches
 from annotation.corpus.models import Entity
 from annotation.corpus.reading import day_end, day_start
 from annotation.corpus.tree import Tree
-from annotation.labeling.kinds.emerging import EMERGING, NOT_EMERGING
-from annotation.labeling.labels import cutoff_of, items_about, settled_first_day, verdicts_on
-from annotation.labeling.models import Item, KindName, Outcome
+from annotation.labeling.labels import (
+    PostLabels,
+    cutoff_of,
+    items_about,
+    known_labels,
+    post_labels,
+    settled_first_day,
+    verdicts_on,
+)
+from annotation.labeling.models import Item
 from annotation.learning.distant.timelines import prevalent_gap
 from annotation.learning.inputs import KeyedBag, bag_of, daily_counts, homograph_of, plain_posts, timeline_keys
 from annotation.learning.models import CandidateDraw, Supervision
@@ -58,14 +64,14 @@ class _Lesson:
     lasting: bool  # it is still mentioned long after its cut-off
     emerging: bool | None
     type: str | None
-    marks: Mapping[int, bool]
+    marks: PostLabels
 
     @property
     def labelled(self) -> bool:
         return self.emerging is not None or bool(self.type or self.marks)
 
     def example(self, keyed: KeyedBag, prevalent: list[int]) -> Example:
-        by_index = {index: self.marks[key] for index, key in enumerate(keyed.keys) if key in self.marks}
+        by_index = {index: self.marks[key][0] for index, key in enumerate(keyed.keys) if key in self.marks}
         return Example(keyed.bag, plain_posts(prevalent), self.emerging, self.type, by_index, not self.labelled)
 
 
@@ -83,41 +89,16 @@ def reserved_names(project: Project) -> set[str]:
     return names | {fold(candidate["name"]) for candidates in draws for candidate in candidates}
 
 
-def _post_verdicts(project: Project) -> dict[int, dict[int, bool]]:
-    """Per entity, what people said of single posts. A post that nobody was asked about stays unlabelled."""
-    marks: dict[int, dict[int, bool]] = defaultdict(dict)
-    settled = items_about(project).filter(outcome=Outcome.SETTLED).order_by("settled_at")
-    of_entities = settled.filter(campaign__kind=KindName.EMERGING, shown__isnull=False)
-    for entity, shown in of_entities.filter(verdict=NOT_EMERGING).values_list("subject", "shown"):
-        marks[entity] |= dict.fromkeys(shown["posts"], False)
-    marked = of_entities.filter(verdict=EMERGING).values_list("subject", "assignments__independent__marked")
-    for entity, posts in marked:
-        marks[entity] |= dict.fromkeys(posts or (), True)
-    for entity, post, verdict in settled.exclude(post=None).values_list("subject", "post", "verdict"):
-        marks[entity][post] = verdict == EMERGING
-    return marks
-
-
-def _prevalent_keys(entity: Entity, start: date, end: date | None, limit: int) -> list[int]:
+def prevalent_keys(entity: Entity, start: date, end: date | None, limit: int) -> list[int]:
     mentions = entity.mentions.filter(created_at__gte=day_start(start)).order_by("created_at", "post_id")
     if end:
         mentions = mentions.filter(created_at__lt=day_end(end))
     return list(mentions.values_list("post_id", flat=True)[:limit])
 
 
-def _labels(entity: Entity, verdicts: Mapping[str, str], tree: Tree) -> tuple[bool | None, str | None]:
-    """A verdict outranks a curated label."""
-    verdict = verdicts.get(KindName.EMERGING)
-    emerging = verdict == EMERGING if verdict else entity.emerging
-    if emerging is None and entity.homograph:
-        emerging = True
-    entity_type = tree.get(verdicts.get(KindName.TYPE) or entity.type)
-    return emerging, entity_type.name if entity_type else None
-
-
 def gather(project: Project, tree: Tree) -> TrainingData:
     data, end = TrainingData(), project.training_end
-    reserved, verdicts, marks = reserved_names(project), verdicts_on(project), _post_verdicts(project)
+    reserved, verdicts, marks = reserved_names(project), verdicts_on(project), post_labels(project)
     settings = Supervision.of(project)
     gap = prevalent_gap(settings)
     distant = dict(_distant_examples(project, reserved))
@@ -137,7 +118,7 @@ def gather(project: Project, tree: Tree) -> TrainingData:
             data.homographs.append(homograph_of(entity, timeline_keys(entity, end), tree, first_day))
         # A homograph's later posts mix its senses, so they are no prevalent contexts of the new one.
         lasting = not entity.homograph and (entity.last_seen or cutoff) - cutoff >= gap
-        lesson = _Lesson(entity, cutoff, lasting, *_labels(entity, own, tree), marks.get(entity.pk, {}))
+        lesson = _Lesson(entity, cutoff, lasting, *known_labels(entity, own, tree), marks.get(entity.pk, {}))
         if lesson.labelled:
             lessons.append(lesson)
         elif lasting and entity.key not in distant:
@@ -148,7 +129,7 @@ def gather(project: Project, tree: Tree) -> TrainingData:
         daily = daily_counts(lesson.entity for lesson in some)
         for lesson in some:
             entity, cutoff = lesson.entity, lesson.cutoff
-            prevalent = _prevalent_keys(entity, cutoff + gap, end, settings.contexts) if lesson.lasting else []
+            prevalent = prevalent_keys(entity, cutoff + gap, end, settings.contexts) if lesson.lasting else []
             if lesson.labelled or prevalent:
                 data.examples.append(lesson.example(bag_of(entity, cutoff, daily[entity.pk]), prevalent))
                 distant.pop(entity.key, None)

@@ -46,7 +46,7 @@ def up_to(daily: Mapping[date, int], cutoff: date | None) -> dict[date, int]:
 def bag_of(entity: Entity, cutoff: date | None, daily: Mapping[date, int]) -> KeyedBag:
     """Nothing in it is later than the cut-off, and nothing in it is one of the entity's labels."""
     keys = bag_keys(entity, cutoff)
-    start = cutoff and bag_start(entity, cutoff)
+    start = bag_start(entity, cutoff) if cutoff else None
     earlier = latest_keys(entity, start, limit=_EARLIER_POSTS) if start else []
     aliases = tuple(entity.aliases)
     return KeyedBag(

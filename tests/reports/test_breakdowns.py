@@ -31,7 +31,7 @@ def test_three_posts_with_the_same_answers_weigh_as_one_entity(answered, report)
 
 
 def test_sway_compares_shown_proposals_with_hidden_ones(answered, report):
-    campaign = answered("yyy", "nnn", "yyy", "ynn", "nyn", "yny", audit_share=0)
+    campaign = answered("yyy", "nnn", "yyy", "ynn", "nyn", "yny", audit_share=0, strategy="random")
     campaign.items.update(model_label="emerging")
     campaign.items.filter(entity__name="Zorvath 1").update(model_label="not_emerging")
     campaign.items.filter(entity__name__gte="Zorvath 3").update(audit=True)
@@ -39,6 +39,11 @@ def test_sway_compares_shown_proposals_with_hidden_ones(answered, report):
     assert (found["assisted"]["fleiss_kappa"]["value"], found["audit"]["fleiss_kappa"]["items"]) == (1, 3)
     sway = found["sway"]["matches_model"]
     assert sway["low"] < sway["value"] == pytest.approx(1 - 4 / 9)
+    # An item that a strategy picked is assisted, but no fair comparison with the audit.
+    campaign.items.filter(entity__name="Zorvath 0").update(picked=True, model_label="not_emerging")
+    found = report(campaign)
+    assert (found["assisted"]["matches_model"]["value"], found["picked_items"]) == (pytest.approx(2 / 3), 1)
+    assert found["sway"]["matches_model"]["value"] == pytest.approx(1 - 4 / 9)
 
 
 def test_an_item_belongs_to_the_period_of_its_last_answer_and_to_one_guideline(study, answered, report):

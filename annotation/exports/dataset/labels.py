@@ -1,7 +1,7 @@
 """The entities that belong in the dataset, each with what people said of it. No prediction is read here."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from operator import attrgetter
@@ -9,17 +9,11 @@ from operator import attrgetter
 from annotation.corpus.models import Entity
 from annotation.corpus.tree import Tree, tree_of
 from annotation.exports.scope import Row, Scope, in_batches
-from annotation.labeling.kinds.emerging import EMERGING, NOT_EMERGING
-from annotation.labeling.labels import cutoff_of, items_about, settled_first_day
+from annotation.labeling.labels import cutoff_of, items_about, known_labels, settled_first_day
 from annotation.labeling.models import KindName, Outcome
-from annotation.learning.examples import _labels as training_labels
-from annotation.projects.models import Project
 
 LABELS = (KindName.EMERGING, KindName.TYPE, KindName.FIRST_DAY, KindName.NOTABILITY)
 _BATCH = 500
-
-# By post key: whether it is an emerging context, and who says so.
-PostLabels = dict[int, tuple[bool, str]]
 
 
 @dataclass(frozen=True)
@@ -36,7 +30,7 @@ def _describe(entity: Entity, items: list[Row], tree: Tree) -> Labelled | None:
     verdicts = {kind: item["verdict"] for kind, item in latest.items()}
     first_day = settled_first_day(entity, verdicts)
     day = first_day if entity.homograph else cutoff_of(entity, verdicts)
-    emerging, entity_type = training_labels(entity, verdicts, tree)
+    emerging, entity_type = known_labels(entity, verdicts, tree)
     if day is None or not (settled or entity_type or emerging is not None):
         return None
     labels: Row = {}
@@ -67,17 +61,3 @@ def labelled_entities(scope: Scope) -> Iterator[list[Labelled]]:
         withheld = set(scope.withheld_items(keys).values_list("subject", flat=True))
         described = (_describe(entity, items[entity.pk], tree) for entity in entities if entity.pk not in withheld)
         yield [labelled for labelled in described if labelled]
-
-
-def post_labels(project: Project, entities: Collection[int]) -> dict[int, PostLabels]:
-    """A post that nobody was asked about stays unlabelled. A verdict on the post itself outranks the rest."""
-    labels: dict[int, PostLabels] = defaultdict(dict)
-    settled = items_about(project, entities).filter(outcome=Outcome.SETTLED).order_by("settled_at")
-    of_entities = settled.filter(campaign__kind=KindName.EMERGING, shown__isnull=False)
-    for item in of_entities.filter(verdict=NOT_EMERGING).values("subject", "shown"):
-        labels[item["subject"]] |= dict.fromkeys(item["shown"].get("posts", ()), (False, "entity_verdict"))
-    for item in of_entities.filter(verdict=EMERGING).values("subject", "assignments__independent__marked"):
-        labels[item["subject"]] |= dict.fromkeys(item["assignments__independent__marked"] or (), (True, "marked"))
-    for item in settled.exclude(post=None).values("subject", "post", "verdict", "basis"):
-        labels[item["subject"]][item["post"]] = (item["verdict"] == EMERGING, item["basis"])
-    return labels

@@ -6,12 +6,13 @@ from datetime import date
 from annotation.corpus.bulk import batches
 from annotation.corpus.models import Post
 from annotation.corpus.reading import bag_keys, bag_start, day_end, latest_keys
-from annotation.exports.dataset.labels import Labelled, PostLabels, labelled_entities, post_labels
+from annotation.exports.dataset.labels import Labelled, labelled_entities
 from annotation.exports.dataset.splits import Splits
 from annotation.exports.encoding import Columns
 from annotation.exports.scope import Row, Scope
+from annotation.labeling.labels import PostLabels, post_labels
 from annotation.learning.distant.timelines import prevalent_gap
-from annotation.learning.examples import _prevalent_keys as prevalent_keys
+from annotation.learning.examples import prevalent_keys
 from annotation.learning.models import Supervision
 
 HOMOGRAPH_POSTS = 10_000

@@ -26,9 +26,13 @@ _FILTERS = {
 def model_status(member: Member, quiet: bool = False) -> dict[str, Any]:
     """Say why predictions may be missing. Unless `quiet`, the notice refreshes itself."""
     working = member.project.jobs.filter(kind=JobKind.ANALYZE, state__in=UNFINISHED).order_by("pk").first()
-    if working and not workers_are_up():
-        working = None  # The page says that instead.
-    return {"member": member, "failure": model_failure(member.project), "working": working, "quiet": quiet}
+    return {
+        "member": member,
+        "failure": model_failure(member.project),
+        "working": working,
+        "quiet": quiet,
+        "workers_are_up": workers_are_up,
+    }
 
 
 @register.inclusion_tag("learning/funnel.html")

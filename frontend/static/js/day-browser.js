@@ -73,6 +73,7 @@ export class DayBrowser {
     this.heading.replaceChildren(day, " ", el("span", { class: "badge" }, format(ngettext("%(count)s post", "%(count)s posts", count), { count })));
     this.#show({ day }, () => {
       this.read.add(day);
+      this.timeline.draw();
       this.tally.textContent = format(gettext("%(read)s of %(days)s days read"), { read: this.read.size, days: this.days.length });
       const index = this.days.indexOf(day);
       for (const near of AHEAD.map((by) => this.days[index + by]).filter(Boolean)) this.#page({ day: near });
