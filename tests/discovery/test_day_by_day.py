@@ -136,3 +136,14 @@ def test_a_search_that_was_killed_is_made_again(study):
 def test_posts_dated_in_the_future_settle_no_day(study):
     search(study, dict.fromkeys(range(90_000, 90_005), news("Zorvane", 1)))
     assert Bookmark.objects.get().settled == day(TODAY - 3)
+
+
+def test_a_dismissed_name_stays_dismissed_under_its_aliases(study):
+    search(study, {TODAY: news("Quillhaven")})
+    entity = study.entity("Quillhaven")
+    study.admin.api("PATCH", f"entities/{entity.pk}/", {"aliases": ["Zorvath"]})
+    study.admin.api("POST", f"radar/{entity.pk}/", {"emerging": "not_emerging"})
+    reset(study.project)
+    search(study, {TODAY + 1: background() + news("Zorvath"), TODAY + 2: background() + news("Quillhaven", start=4)})
+    assert list(study.project.entities.all()) == [entity]
+    assert study.admin.api("GET", "radar/")["results"] == []

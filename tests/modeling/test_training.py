@@ -107,7 +107,6 @@ def test_progress_rises_to_one_and_can_cancel():
 def test_typing_scores_on_a_worked_example():
     guess = Typing((("Website", 0.7), ("Software", 0.2), ("Company", 0.06), ("VideoGame", 0.04)), ())
     assert typing_scores(EXAMPLES[:2], [guess, guess], TYPES) == {
-        "cases": [("Zorvia", "Website", "Website", 0.7), ("Zordlo", "VideoGame", "Website", 0.7)],
         "n": 2,
         "micro_f1": 0.5,
         "top3": 0.5,

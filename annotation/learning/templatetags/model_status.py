@@ -26,6 +26,8 @@ _FILTERS = {
 def model_status(member: Member, quiet: bool = False) -> dict[str, Any]:
     """Say why predictions may be missing. Unless `quiet`, the notice refreshes itself."""
     working = member.project.jobs.filter(kind=JobKind.ANALYZE, state__in=UNFINISHED).order_by("pk").first()
+    if quiet and working and not member.project.entities.current().filter(prediction=None).exists():
+        working = None  # A notice that cannot go away is worth its room only while rankings are missing.
     return {
         "member": member,
         "failure": model_failure(member.project),

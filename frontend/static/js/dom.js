@@ -25,4 +25,5 @@ export const button = (text, key, onclick, className = "") =>
 
 export const format = (template, values) => interpolate(template, values, true);
 
-export const percent = (share) => `${Math.round(share * 100)}%`;
+// A model is never quite certain, so its rounding must not say so.
+export const percent = (share) => (share < 0.01 ? "<1%" : share > 0.99 ? ">99%" : `${Math.round(share * 100)}%`);
