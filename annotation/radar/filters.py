@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from annotation.corpus.models import Entity, Stream
@@ -54,12 +54,14 @@ class RadarFilter(BaseEntityFilter):
         if "start" in given or "end" in given:
             bounds = {"discovery__day__gte": given.get("start"), "discovery__day__lte": given.get("end")}
             return entities.filter(**{lookup: day for lookup, day in bounds.items() if day})
-        period, last_day = given.get("period"), Stream.of(self.project).last_day
+        period = given.get("period")
         if period is None and self.previous_visit:
             return entities.filter(discovery__found_at__gt=self.previous_visit)
+        # A first visit should not open on an empty page, so its month ends with the latest find.
+        last_day = Stream.of(self.project).last_day if period else entities.aggregate(day=Max("discovery__day"))["day"]
         if period == "all" or last_day is None:
             return entities
-        return entities.filter(discovery__day__gt=last_day - timedelta(days=_DAYS[period or "week"]))
+        return entities.filter(discovery__day__gt=last_day - timedelta(days=_DAYS[period or "month"]))
 
     def withheld(self) -> int:
         return self.in_period().count() - not_open_to(self.member, self.in_period()).count()
