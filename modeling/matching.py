@@ -69,9 +69,3 @@ def name_spans(text: str, names: Iterable[str]) -> list[tuple[int, int]]:
         else:
             spans.append((start, end))
     return spans
-
-
-def replace_names(text: str, names: Iterable[str], replacement: str) -> str:
-    for start, end in reversed(name_spans(text, names)):
-        text = text[:start] + replacement + text[end:]
-    return text

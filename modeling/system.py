@@ -47,11 +47,8 @@ class System:
     history: History = field(default_factory=History)
 
     @classmethod
-    def cold(cls, language: str, family: str = "default", *, vectors: Path | None = None) -> Self:
-        """The untrained system. The paper's models have no cold start, so the default ones stand in for them.
-
-        Only training reads `vectors`, so they change nothing here.
-        """
+    def cold(cls, language: str, family: str = "default") -> Self:
+        """The untrained system. The paper's models have no cold start, so the default ones stand in for them."""
         if family not in FAMILIES:
             raise ValueError(f"Unknown model family {family!r}. Choose one of: {', '.join(FAMILIES)}.")
         parts = WordSelector(language), ClozeTyper(language), Detector(language), FirstDayRanker(language)
