@@ -33,7 +33,7 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
     """Every error is `{"code", "message"}`, with `fields` when particular fields are at fault."""
     if isinstance(error, RefusalError):
         return Response({"code": error.code, "message": str(error)}, status=error.status)
-    if isinstance(error, ModelValidationError):
+    if isinstance(error, ModelValidationError | ValidationError):
         error = ValidationError(serializers.as_serializer_error(error))
     response = exception_handler(error, context)
     if response is not None:

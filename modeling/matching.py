@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 import regex
 from ahocorasick_rs import AhoCorasick
 
-from modeling.text import fold, fold_with_origins
+from modeling.text import fold, fold_with_origins, folds_in_place
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -57,7 +57,7 @@ def name_spans(text: str, names: Iterable[str]) -> list[tuple[int, int]]:
     """Where `names` stand in the unfolded `text`, as ordered, disjoint slices of code points."""
     matcher = _matcher_for(tuple(names))
     folded = fold(text)
-    if text.isascii() and folded == text.lower():
+    if folds_in_place(text, folded):
         found = [(start, end) for _, start, end in matcher.matches(folded)]
     else:
         folded, origins = fold_with_origins(text)

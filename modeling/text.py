@@ -14,6 +14,7 @@ _VARIANTS = {
     **dict.fromkeys(map(ord, "™℠"), " "),
 }
 _GRAPHEME = regex.compile(r"\X")
+_JOINING = regex.compile(r"[^\p{GCB=Other}]")  # may form one grapheme with a neighbour
 
 
 def _fold_characters(text: str) -> str:
@@ -25,6 +26,14 @@ def _fold_characters(text: str) -> str:
 def fold(text: str) -> str:
     """Remove differences of width, case, quotation style and spacing."""
     return " ".join(_fold_characters(text).split())
+
+
+def folds_in_place(text: str, folded: str) -> bool:
+    """Whether each character of `folded`, the folded `text`, surely came from the one at the same place, alone."""
+    if text.isascii():
+        return folded == text.lower()
+    plain = text.translate(_VARIANTS)
+    return len(text) == len(plain) == len(folded) and folded == plain.casefold() and not _JOINING.search(text)
 
 
 def fold_with_origins(text: str) -> tuple[str, list[tuple[int, int]]]:

@@ -8,7 +8,8 @@ from typing import Any
 from django.db.models import QuerySet
 
 from annotation.corpus.bulk import batches
-from annotation.corpus.models import Entity, Post
+from annotation.corpus.models import Entity, Mention, Post
+from annotation.prepared import prepared
 from modeling.data import BAG_LIMIT
 from modeling.duplicates import group_duplicates
 from modeling.matching import name_spans
@@ -26,8 +27,13 @@ def day_end(day: date) -> datetime:
     return day_start(day + timedelta(days=1)) if day < date.max else day_start(day)
 
 
+@prepared
+def _posts(keys: list[int]) -> QuerySet[Post]:
+    return Post.objects.filter(pk__in=keys).defer("folded")
+
+
 def posts_by_key(keys: Iterable[int]) -> dict[int, Post]:
-    return {post.pk: post for some in batches(keys, 900) for post in Post.objects.filter(pk__in=some).defer("folded")}
+    return {post.pk: post for some in batches(keys, 512) for post in _posts(some)}
 
 
 def posts_in_order(keys: Sequence[int]) -> list[Post]:
@@ -35,12 +41,15 @@ def posts_in_order(keys: Sequence[int]) -> list[Post]:
     return [posts[key] for key in keys]
 
 
+@prepared
+def _latest(entity: int, since: datetime, before: datetime, *, limit: int) -> QuerySet[Any, Any]:
+    mentions = Mention.objects.filter(entity=entity, created_at__gte=since, created_at__lt=before)
+    return mentions.order_by("-created_at", "-post_id").values_list("post_id")[:limit]
+
+
 def latest_keys(entity: Entity, before: datetime, since: datetime | None = None, limit: int = BAG_LIMIT) -> list[int]:
     """Keys of the entity's latest posts in a period, oldest first."""
-    mentions = entity.mentions.filter(created_at__lt=before)
-    if since:
-        mentions = mentions.filter(created_at__gte=since)
-    return list(mentions.order_by("-created_at", "-post_id").values_list("post_id", flat=True)[:limit])[::-1]
+    return [key for (key,) in reversed(_latest(entity.pk, since or day_start(date.min), before, limit=limit))]
 
 
 def bag_start(entity: Entity, cutoff: date) -> datetime | None:

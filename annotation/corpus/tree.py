@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields, replace
 from functools import cache
+from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
@@ -13,6 +15,7 @@ from annotation.corpus.models import ProjectType
 from annotation.errors import RefusalError
 from annotation.jobs.models import JobKind
 from annotation.jobs.queueing import enqueue
+from annotation.prepared import prepared
 from annotation.projects.models import Action, Member, Project, record
 from modeling.data import EntityType
 from modeling.text import fold
@@ -78,9 +81,18 @@ def builtin_tree() -> Tree:
     return Tree(builtin_types())
 
 
+@prepared
+def _own_types(project: int) -> QuerySet[Any, Any]:
+    return (
+        ProjectType.objects.filter(project=project)
+        .order_by("pk")
+        .values_list(*(field.name for field in fields(EntityType)))
+    )
+
+
 def tree_of(project: Project) -> Tree:
-    own = project.types.order_by("pk").values(*(field.name for field in fields(EntityType)))
-    return Tree(EntityType(**row) for row in own) if own else builtin_tree()
+    own = _own_types(project.pk)
+    return Tree(EntityType(*row) for row in own) if own else builtin_tree()
 
 
 def describe_type(name: str, coarse: str = "", description: str = "") -> EntityType:

@@ -6,7 +6,9 @@ from django.utils.translation import gettext as _
 
 from annotation.errors import ConflictError
 from annotation.labeling.kinds import KINDS
+from annotation.labeling.leases import release
 from annotation.labeling.models import Assignment, Basis, Campaign, Item, Outcome, Purpose, Standing
+from annotation.labeling.progress import counting
 from annotation.labeling.queue import left_for, rewind
 from annotation.labeling.serving import freeze
 from annotation.labeling.verdicts import set_verdict, settle
@@ -23,10 +25,13 @@ def could_still_answer(user: User, item: Item) -> bool:
     return left_for(user, Item.objects.filter(pk=item.pk)).exists()
 
 
-@transaction.atomic
 def reveal(user: User, item: Item) -> None:
     """Note that the person sees the others' answers. From now on nothing they say on this item is independent."""
-    item.campaign.lock()
+    with item.campaign.turn():
+        _reveal(user, item)
+
+
+def _reveal(user: User, item: Item) -> None:
     item.refresh_from_db(fields=["shown"])
     if item.shown is None and not item.entity.indexed:
         raise ConflictError(_("The posts for this name are still being searched. Try again in a moment."), "busy")
@@ -39,7 +44,7 @@ def reveal(user: User, item: Item) -> None:
     # Someone who works alone sees nothing here but their own answer.
     assignment.informed |= not (assignment.independent_id and item.campaign.overlap == 1 and not item.gold)
     assignment.save()
-    item.leases.filter(user=user).delete()
+    release(user, [item.pk])
 
 
 @transaction.atomic
@@ -58,8 +63,9 @@ def apply_ruling(user: User, item: Item, label: str, note: str) -> None:
     if label:
         KINDS[item.campaign.kind].check_label(item, label)
     item.rulings.create(user=user, label=label, note=note)
-    set_verdict(item, Outcome.SETTLED if label else Outcome.DROPPED, label, Basis.RULING)
-    settle(item)
+    with counting(item):
+        set_verdict(item, Outcome.SETTLED if label else Outcome.DROPPED, label, Basis.RULING)
+        settle(item)
 
 
 @transaction.atomic

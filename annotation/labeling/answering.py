@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
-from django.db import transaction
+from django.db.models import Exists, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation.errors import ConflictError, RefusalError
-from annotation.labeling.guidelines import latest_version
+from annotation.labeling import leases
 from annotation.labeling.kinds import KINDS
 from annotation.labeling.models import (
     Answer,
@@ -19,13 +19,14 @@ from annotation.labeling.models import (
     Campaign,
     CampaignState,
     Item,
-    Lease,
     Move,
     Purpose,
     Standing,
 )
-from annotation.labeling.queue import lease_end, rewind
+from annotation.labeling.progress import counting
+from annotation.labeling.queue import rewind
 from annotation.labeling.verdicts import settle
+from annotation.prepared import insert, prepared, save
 from annotation.projects.models import User
 
 SLIP = timedelta(minutes=2)
@@ -48,19 +49,38 @@ class Submission:
     seconds: float | None = None
 
 
-@transaction.atomic
+@prepared
+def _served(item: int, user: int, key: str) -> QuerySet[Item]:
+    """Both answers are nearly always no, and asking along saves two trips to the database."""
+    return Item.objects.filter(pk=item, shown__isnull=False).annotate(
+        key_is_used=Exists(Answer.objects.filter(user=user, key=key)),
+        is_assigned=Exists(Assignment.objects.filter(item=item, user=user)),
+    )
+
+
+@prepared
+def assignments_of(user: int, items: list[int]) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(item__in=items, user=user).select_related("latest")
+
+
 def submit(user: User, campaign: Campaign, submission: Submission, *, reviewer: bool = False) -> dict[str, Any]:
-    """Store one revision and return its receipt. Sending the same key again gives the same receipt."""
-    campaign.lock()
-    item = campaign.items.filter(pk=submission.item, shown__isnull=False).first()
-    if item is None:
+    """Store one revision and return its receipt. Sending the same key again gives the same receipt.
+
+    Call in the campaign's turn. A refusal comes before any write, so the turn can go on after it.
+    """
+    item = next(iter(_served(submission.item, user.pk, submission.key)), None)
+    if item is None or item.campaign_id != campaign.pk:
         raise RefusalError(_("The queue has not served this item."), "unknown_item")
-    if earlier := Answer.objects.filter(user=user, key=submission.key).first():
+    item.campaign = campaign
+    if item.key_is_used:
+        earlier = Answer.objects.get(user=user, key=submission.key)
         if (earlier.item_id, earlier.revision) != (item.pk, submission.revision + 1) or not _same(earlier, submission):
             raise ConflictError("This key was used for another answer.", "key_reused")
         return _receipt(item, earlier)
-    assignment = item.assignments.select_related("latest").filter(user=user).first() or Assignment(
-        campaign=campaign, item=item, user=user
+    (assignment,) = (
+        assignments_of(user.pk, [item.pk])
+        if item.is_assigned
+        else [Assignment(campaign=campaign, item=item, user=user)]
     )
     if submission.revision != (assignment.latest.revision if assignment.latest else 0):
         raise ConflictError(_("You have answered this item in another tab or window since it was loaded."), "stale")
@@ -72,13 +92,14 @@ def submit(user: User, campaign: Campaign, submission: Submission, *, reviewer: 
     closed_to_them = campaign.state == CampaignState.CLOSED or item.basis == Basis.RULING or assignment.informed
     has_place = item.open or assignment.independent_id is not None
     answer.late = not recalled and (closed_to_them or (answer.move == Move.ANSWER and not has_place))
-    answer.save()
+    insert(answer)
     _update_assignment(assignment, answer, recalled)
-    item.leases.filter(user=user).delete()
+    leases.release(user, [item.pk])
     if campaign.state != CampaignState.CLOSED:
-        settle(item)
+        with counting(item):
+            settle(item)
     if assignment.standing == Standing.UNDONE and item.open:
-        Lease.objects.create(item=item, user=user, expires_at=lease_end())
+        leases.hold(user, [item.pk])
         rewind(campaign, item.position)
     return _receipt(item, answer)
 
@@ -92,7 +113,7 @@ def _compose(user: User, item: Item, submission: Submission) -> Answer:
     # A timeline is too long to copy. What matters is which of its days were opened.
     if days := dict(shown.pop("days", [])):
         shown["read"] = sorted(days.keys() & {day.isoformat() for day in submission.read})
-    newest = latest_version(item.campaign)
+    newest = item.campaign.guideline_version
     answer = Answer(
         item=item,
         user=user,
@@ -129,7 +150,7 @@ def _update_assignment(assignment: Assignment, answer: Answer, recalled: bool) -
         assignment.informed = answer.move == Move.ANSWER and item.purpose == Purpose.PRACTICE
     elif assignment.independent_id is None:
         assignment.standing = Standing.LATE
-    assignment.save()
+    save(assignment)
 
 
 def _receipt(item: Item, answer: Answer) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Max
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
@@ -17,10 +16,6 @@ def render(text: str) -> SafeString:
 
 def default_text(kind: str, language: str) -> str:
     return (settings.FIXTURES_DIR / "guidelines" / f"{kind}.{language}.md").read_text(encoding="utf-8")
-
-
-def latest_version(campaign: Campaign) -> int:
-    return campaign.guidelines.aggregate(latest=Max("version"))["latest"]
 
 
 def current(campaign: Campaign) -> Guideline:

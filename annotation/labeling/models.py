@@ -1,11 +1,17 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from annotation.corpus.models import Entity, Post
 from annotation.errors import ConflictError
+from annotation.prepared import prepared
 from annotation.projects.models import Project, User
+from annotation.statements import pipelined
 
 LABEL_LIMIT = 600
 
@@ -73,6 +79,7 @@ class Campaign(models.Model):
     closed_at = models.DateTimeField(null=True, blank=True)
     frozen_report = models.JSONField(null=True, blank=True, editable=False)
     answers_hash = models.CharField(max_length=64, blank=True, editable=False)
+    guideline_version: int  # The newest. It is read with the lock.
 
     def __str__(self) -> str:
         return self.name
@@ -82,8 +89,18 @@ class Campaign(models.Model):
 
     def lock(self) -> None:
         """Every write to a campaign's queue, answers or verdicts takes this lock first, so none of them can race."""
-        row = Campaign.objects.select_for_update(no_key=True).values_list("state", "overlap")
-        self.state, self.overlap = row.get(pk=self.pk)
+        self._take_lock()
+        Progress.objects.filter(campaign=self).delete()
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """A transaction under the lock, for a write that keeps the campaign's `Progress` right by itself."""
+        with transaction.atomic(), pipelined():
+            self._take_lock()
+            yield
+
+    def _take_lock(self) -> None:
+        ((self.state, self.overlap, self.guideline_version),) = _locked(self.pk)
 
     def first_wanted(self, audit: bool) -> int:
         """How many people a new item goes to. Audit items always get the full overlap."""
@@ -93,6 +110,27 @@ class Campaign(models.Model):
         self.lock()
         if self.state == CampaignState.CLOSED:
             raise ConflictError(str(_("The campaign is closed.")), "closed")
+
+
+@prepared
+def _locked(campaign: int) -> models.QuerySet[Any, Any]:
+    newest = Guideline.objects.filter(campaign=campaign).order_by("-version").values("version")[:1]
+    row = Campaign.objects.select_for_update(no_key=True).filter(pk=campaign)
+    return row.values_list("state", "overlap", models.Subquery(newest))
+
+
+class Progress(models.Model):
+    """Totals over a campaign's regular items, since counting a million is slow. See annotation.labeling.progress."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
+    items = models.BigIntegerField(default=0)
+    answers = models.BigIntegerField(default=0)
+    answers_wanted = models.BigIntegerField(default=0)
+    settled = models.BigIntegerField(default=0)
+    awaiting_ruling = models.BigIntegerField(default=0)
+
+    class Meta:
+        verbose_name_plural = "progress"
 
 
 class Guideline(models.Model):
@@ -274,7 +312,7 @@ class Assignment(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "user"], name="one_assignment")]
-        indexes = [models.Index(fields=["campaign", "user", "latest"])]
+        indexes = [models.Index(fields=["campaign", "user", "latest", "standing"])]
 
 
 class Ruling(models.Model):

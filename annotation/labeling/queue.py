@@ -3,14 +3,14 @@
 import random
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from typing import Any
 
-from django.conf import settings
-from django.db import transaction
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from annotation.corpus.models import Entity
+from annotation.labeling import leases
 from annotation.labeling.kinds import KINDS
 from annotation.labeling.models import (
     Assignment,
@@ -24,10 +24,13 @@ from annotation.labeling.models import (
     Standing,
 )
 from annotation.labeling.serving import freeze
+from annotation.prepared import prepared, save
 from annotation.projects.models import User
 
 LEASE_LIMIT = 20
 CHECK_SHARE = 0.1
+
+Keys = QuerySet[Any, Any]
 
 
 @dataclass(frozen=True)
@@ -36,98 +39,135 @@ class Hand:
     dealt: list[Item]  # those of `held` that the client does not have yet
 
 
-def lease_end() -> datetime:
-    return timezone.now() + timedelta(minutes=settings.LEASE_MINUTES)
-
-
 def left_for(user: User, items: QuerySet[Item]) -> QuerySet[Item]:
     """The open items that the person has not dealt with."""
     done = Assignment.objects.filter(item=OuterRef("pk"), user=user).exclude(standing=Standing.UNDONE)
     return items.filter(~Exists(done), open=True)
 
 
-def recalled_for(user: User, campaign: Campaign) -> QuerySet[Item]:
-    """The items on which the person's second-round answer is still missing."""
-    if not KINDS[campaign.kind].has_second_round:
-        return Item.objects.none()
-    mine = {"assignments__user": user, "assignments__independent__isnull": False, "assignments__second": None}
-    return campaign.items.filter(second_round=True, **mine).order_by("position")
-
-
-def _available(user: User, campaign: Campaign, items: QuerySet[Item]) -> QuerySet[Item]:
-    others = Lease.objects.filter(item=OuterRef("pk"), expires_at__gt=timezone.now()).exclude(user=user)
+def _available(user: User, now: Any, kind: str, items: QuerySet[Item]) -> QuerySet[Item]:
+    """Subqueries, unlike joins, leave the database no choice but to walk the items in order and stop early."""
+    others = Lease.objects.filter(item=OuterRef("pk"), expires_at__gt=now).exclude(user=user)
     leased = Subquery(others.values("item").annotate(count=Count("pk")).values("count"))
-    items = items.alias(taken=F("answer_count") + Coalesce(leased, 0)).filter(
-        Q(taken__lt=F("wanted")) | ~Q(purpose=Purpose.REGULAR),
+    entity = Entity.objects.filter(pk=OuterRef("entity"))
+    items = (
+        left_for(user, items)
+        .alias(
+            free=F("wanted") - F("answer_count") - Coalesce(leased, 0),
+            indexed=Subquery(entity.values("indexed")),
+            homograph=Subquery(entity.values("homograph")),
+        )
         # While a name is being searched for again, its posts are incomplete.
-        Q(entity__indexed=True) | Q(shown__isnull=False),
+        .filter(Q(free__gt=0) | ~Q(purpose=Purpose.REGULAR), Q(shown__isnull=False) | Q(indexed=True))
     )
-    if campaign.kind == KindName.FIRST_DAY:
+    if kind == KindName.FIRST_DAY:
         return items
     # A homograph's posts give away its first day, so that question comes first.
     first_days = Item.objects.filter(entity=OuterRef("entity"), campaign__kind=KindName.FIRST_DAY)
     unanswered = left_for(user, first_days.exclude(campaign__state=CampaignState.CLOSED))
-    return items.filter(Q(entity__homograph=False) | ~Exists(unanswered))
+    return items.alias(first_day=Subquery(unanswered.values("pk")[:1])).filter(Q(homograph=False) | Q(first_day=None))
 
 
-@transaction.atomic
-def deal(user: User, campaign: Campaign, count: int, have: Collection[int] = ()) -> Hand:
-    """Bring the person's leases to `count`, renewing those they hold. A count of 0 gives all back."""
-    campaign.lock()
-    leases = Lease.objects.filter(user=user, item__campaign=campaign)
-    leased = list(leases.order_by("pk").values_list("item", flat=True))
-    wanted = list(dict.fromkeys([*have, *leased]))
-    held: list[int] = []
-    if count and campaign.state == CampaignState.OPEN:
-        seat, _ = Seat.objects.get_or_create(campaign=campaign, user=user)
-        if wanted:
-            served = Item.objects.filter(pk__in=wanted, shown__isnull=False)
-            kept = dict(_available(user, campaign, left_for(user, served)).values_list("pk", "campaign"))
-            kept |= dict(recalled_for(user, campaign).filter(pk__in=wanted).values_list("pk", "campaign"))
-            held = [item for item in wanted if kept.get(item) == campaign.pk][:count]
-        if len(held) < count:
-            held += _pick(seat, user, campaign, count - len(held), held)
-        # The second round starts when the first is over, so a slip in the first can still be undone.
-        if not held and (held := list(recalled_for(user, campaign).values_list("pk", flat=True)[:count])):
-            Assignment.objects.filter(user=user, item__in=held).update(informed=True)
-    if given_up := set(leased) - set(held):
-        Lease.objects.filter(user=user, item__in=given_up).delete()
-    Lease.objects.bulk_create(
-        [Lease(item_id=item, user=user, expires_at=lease_end()) for item in held],
-        update_conflicts=True,
-        unique_fields=["item", "user"],
-        update_fields=["expires_at"],
+@prepared
+def _leased(user: User, now: Any, campaign: Any, *, kind: str) -> Keys:
+    """The person's leases, the oldest first: the item, the end, and the item again if they may keep it."""
+    kept = _available(user, now, kind, Item.objects.filter(pk=OuterRef("item"))).values("pk")
+    own = Lease.objects.filter(user=user).alias(
+        campaign=Subquery(Item.objects.filter(pk=OuterRef("item")).values("campaign"))
     )
+    return own.filter(campaign=campaign).order_by("pk").values_list("item", "expires_at", Subquery(kept))
+
+
+@prepared
+def _still_available(user: User, now: Any, items: list[int], *, kind: str) -> Keys:
+    served = Item.objects.filter(pk__in=items, shown__isnull=False)
+    return _available(user, now, kind, served).values_list("pk", "campaign")
+
+
+@prepared
+def _next_available(
+    user: User, now: Any, campaign: Any, start: int, held: list[int], *, kind: str, purpose: Purpose, count: int
+) -> Keys:
+    items = Item.objects.filter(campaign=campaign, purpose=purpose, position__gte=start).exclude(pk__in=held)
+    return _available(user, now, kind, items).order_by("position").values_list("pk")[:count]
+
+
+@prepared
+def _recalled(user: User, campaign: Any) -> Keys:
+    mine = {"assignments__user": user, "assignments__independent__isnull": False, "assignments__second": None}
+    return Item.objects.filter(campaign=campaign, second_round=True, **mine).order_by("position").values_list("pk")
+
+
+@prepared
+def _outlook(user: User, campaign: Any) -> Keys:
+    """The person's seat, and where the first regular, practice and check items that are left for them stand."""
+
+    def first_left(purpose: Purpose, start: Any = 0) -> Subquery:
+        items = Item.objects.filter(campaign=campaign, purpose=purpose, position__gte=start)
+        return Subquery(left_for(user, items).order_by("position").values("position")[:1])
+
+    # The cursor saves someone who is far ahead of the others from stepping over all their own answers.
+    firsts = first_left(Purpose.REGULAR, OuterRef("cursor")), first_left(Purpose.PRACTICE), first_left(Purpose.CHECK)
+    return Seat.objects.filter(campaign=campaign, user=user).values_list("pk", "cursor", "served", *firsts)
+
+
+@prepared
+def _to_serve(items: list[int]) -> QuerySet[Item]:
+    return Item.objects.filter(pk__in=items).select_related("entity__prediction")
+
+
+def deal(user: User, campaign: Campaign, count: int, have: Collection[int] = ()) -> Hand:
+    """Bring the person's leases to `count`, renewing those they hold. A count of 0 gives all back.
+
+    Call in the campaign's turn.
+    """
+    rows = _leased(user.pk, timezone.now(), campaign.pk, kind=campaign.kind)
+    leased, held = {item: end for item, end, _kept in rows}, []
+    if count and campaign.state == CampaignState.OPEN:
+        # The client may still have items whose leases it has lost.
+        lost = _still_available(user.pk, timezone.now(), list(set(have) - leased.keys()), kind=campaign.kind)
+        available = {kept for _item, _end, kept in rows} | {item for item, owner in lost if owner == campaign.pk}
+        held = _choose(user, campaign, count, list(dict.fromkeys([*have, *leased])), available)
+    leases.release(user, leased.keys() - held)
+    leases.hold(user, [item for item in held if not leases.is_fresh(leased.get(item))])
     new = [item for item in held if item not in have]
-    loaded = Item.objects.select_related("entity__prediction").in_bulk(new)
+    loaded = {item.pk: item for item in _to_serve(new)}
     for item in loaded.values():
         item.campaign, item.entity.project = campaign, campaign.project
         freeze(item)
     return Hand(held, [loaded[item] for item in new])
 
 
-def _pick(seat: Seat, user: User, campaign: Campaign, count: int, held: list[int]) -> list[int]:
+def _choose(user: User, campaign: Campaign, count: int, wanted: list[int], available: set[int]) -> list[int]:
+    """Those of `wanted` that the person may keep, and then new ones."""
+    # The items on which the person's second-round answer is still missing.
+    recalled = [item for (item,) in _recalled(user.pk, campaign.pk)] if KINDS[campaign.kind].has_second_round else []
+    held = [item for item in wanted if item in available or item in recalled][:count]
+    if len(held) < count:
+        held += _pick(user, campaign, count - len(held), held)
+    # The second round starts when the first is over, so a slip in the first can still be undone.
+    if not held and (held := recalled[:count]):
+        Assignment.objects.filter(user=user, item__in=held).update(informed=True)
+    return held
+
+
+def _pick(user: User, campaign: Campaign, count: int, held: list[int]) -> list[int]:
     """Practice comes first. After it, about one item in ten is a hidden check, while there are any."""
 
-    def left(purpose: Purpose) -> QuerySet[Item]:
-        return left_for(user, campaign.items.filter(purpose=purpose)).order_by("position")
+    def take(purpose: Purpose, start: int | None) -> list[int]:
+        if start is None:
+            return []
+        shape = {"kind": campaign.kind, "purpose": purpose, "count": count}
+        return [item for (item,) in _next_available(user.pk, timezone.now(), campaign.pk, start, held, **shape)]
 
-    def take(items: QuerySet[Item]) -> list[int]:
-        return list(_available(user, campaign, items.exclude(pk__in=held)).values_list("pk", flat=True)[:count])
-
-    # The cursor saves someone who is far ahead of the others from stepping over all their own answers.
-    regular = left(Purpose.REGULAR).filter(position__gte=seat.cursor)
-    first_left = regular.values_list("position", flat=True).first()
-    if first_left is not None:
-        seat.cursor = first_left
-    items = [] if first_left is None else take(regular.filter(position__gte=first_left))
-    has_gold = campaign.items.filter(purpose__in=[Purpose.PRACTICE, Purpose.CHECK]).exists()
-    picked, checks = (take(left(Purpose.PRACTICE)), take(left(Purpose.CHECK))) if has_gold else ([], [])
+    while not (outlook := _outlook(user.pk, campaign.pk)):
+        campaign.seats.create(user=user)
+    ((seat, cursor, served, regular, practice, check),) = outlook
+    items, picked, checks = take(Purpose.REGULAR, regular), take(Purpose.PRACTICE, practice), take(Purpose.CHECK, check)
     while len(picked) < count and (items or checks):
-        check_is_due = random.Random(f"{seat.pk} {seat.served + len(picked)}").random() < CHECK_SHARE
-        picked.append((checks if checks and (check_is_due or not items) else items).pop(0))
-    seat.served += len(picked)
-    seat.save(update_fields=["cursor", "served"])
+        check_is_due = checks and random.Random(f"{seat} {served + len(picked)}").random() < CHECK_SHARE
+        picked.append((checks if check_is_due or not items else items).pop(0))
+    save(Seat(pk=seat, cursor=regular or cursor, served=served + len(picked)), "cursor", "served")
     return picked
 
 

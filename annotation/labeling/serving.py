@@ -5,6 +5,7 @@ from typing import Any
 from annotation.labeling.kinds import KINDS
 from annotation.labeling.labels import current_cutoff, prediction_of
 from annotation.labeling.models import Answer, Assignment, Item, KindName, Purpose
+from annotation.prepared import save
 
 
 def freeze(item: Item) -> None:
@@ -26,7 +27,7 @@ def freeze(item: Item) -> None:
         "suggestions": suggestions,
         **kind.freeze(item, cutoff, prediction),
     }
-    item.save(update_fields=["shown", "model_label"])
+    save(item, "shown", "model_label")
 
 
 def present_item(item: Item, viewer: Assignment | None = None) -> dict[str, Any]:

@@ -2,15 +2,28 @@
 
 from collections import Counter
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.jobs.models import JobKind
 from annotation.jobs.queueing import add_job
 from annotation.labeling.kinds import KINDS
-from annotation.labeling.models import Aggregation, Basis, Campaign, Item, KindName, Outcome, Purpose, Standing
+from annotation.labeling.leases import release_all
+from annotation.labeling.models import (
+    Aggregation,
+    Assignment,
+    Basis,
+    Campaign,
+    Item,
+    KindName,
+    Outcome,
+    Purpose,
+    Standing,
+)
 from annotation.labeling.queue import rewind
+from annotation.prepared import prepared, save
 from annotation.webhooks.events import emit
 
 VERDICT_FIELDS = ["outcome", "verdict", "basis", "confidence", "settled_at"]
@@ -42,10 +55,14 @@ class _Reply(NamedTuple):
     time: datetime
 
 
-def settle(item: Item) -> None:
-    campaign = item.campaign
+@prepared
+def _replies(item: int) -> QuerySet[Any, Any]:
     columns = "independent__label", "second__label", "standing", "latest__flag", "latest__created_at"
-    replies = [_Reply(*row) for row in item.assignments.values_list(*columns)]
+    return Assignment.objects.filter(item=item).values_list(*columns)
+
+
+def settle(item: Item) -> None:
+    campaign, replies = item.campaign, [_Reply(*row) for row in _replies(item.pk)]
     votes = Counter(reply.label for reply in replies if reply.label)
     ruled_at = item.settled_at if item.basis == Basis.RULING else None
     item.answer_count = votes.total()
@@ -56,11 +73,11 @@ def settle(item: Item) -> None:
         if item.open and not was_open:
             rewind(campaign, item.position)
         elif was_open and not item.open:
-            item.leases.all().delete()
+            release_all(item)
         item.second_round = False
         if ruled_at is None:
             _decide(item, votes, replies)
-    item.save(update_fields=["answer_count", "flagged", "open", "wanted", "second_round", *VERDICT_FIELDS])
+    save(item, "answer_count", "flagged", "open", "wanted", "second_round", *VERDICT_FIELDS)
 
 
 def _decide(item: Item, votes: Counter[str], replies: list[_Reply]) -> None:

@@ -17,6 +17,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.errors import RefusalError
+from annotation.prepared import prepared
 from annotation.projects.models import Member, Project, Role, User
 
 View = Callable[..., HttpResponseBase]
@@ -37,15 +38,25 @@ def may_create_projects(user: User) -> bool:
     return user.is_superuser or user.memberships.filter(active=True, role=Role.ADMIN).exists()
 
 
+@prepared
+def _project(slug: str) -> QuerySet[Project]:
+    return Project.objects.filter(slug=slug)
+
+
+@prepared
+def _membership(user: int, slug: str) -> QuerySet[Member]:
+    return Member.objects.select_related("project").filter(project__slug=slug, user=user, active=True)
+
+
 def member_or_404(user: User, slug: str, role: str) -> Member:
     """Outsiders get 404, so that they cannot tell which projects exist. Superusers are admins everywhere."""
     if user.is_superuser:
-        project = Project.objects.filter(slug=slug).first()
-        member = Member(project=project, role=Role.ADMIN) if project else None
+        found = [Member(project=project, role=Role.ADMIN) for project in _project(slug)]
     else:
-        member = Member.objects.select_related("project").filter(project__slug=slug, user=user, active=True).first()
-    if member is None:
+        found = _membership(user.pk, slug)
+    if not found:
         raise Http404
+    (member,) = found
     if not member.has_role(role):
         raise PermissionDenied
     member.user = user

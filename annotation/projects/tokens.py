@@ -4,11 +4,13 @@ import hashlib
 import secrets
 from typing import Any
 
+from django.db.models import QuerySet
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
+from annotation.prepared import prepared
 from annotation.projects.models import ApiToken, User
 
 
@@ -22,15 +24,23 @@ def create_token(user: User, name: str) -> str:
     return secret
 
 
+@prepared
+def _owner(digest: str) -> QuerySet[User]:
+    return User.objects.filter(tokens__digest=digest, is_active=True)
+
+
+def owner_of_token(secret: str) -> User | None:
+    return next(iter(_owner(digest_of(secret.strip()))), None)
+
+
 class TokenAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, None] | None:
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() not in ("bearer", "token"):
             return None
-        user = User.objects.filter(tokens__digest=digest_of(secret.strip()), is_active=True).first()
-        if user is None:
-            raise AuthenticationFailed("The token is unknown or has been revoked.")
-        return user, None
+        if user := owner_of_token(secret):
+            return user, None
+        raise AuthenticationFailed("The token is unknown or has been revoked.")
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

@@ -4,19 +4,25 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import orjson
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from annotation.prepared import prepared
 from annotation.projects.models import Project
 from annotation.webhooks.models import Delivery, EventName, Webhook
 
 Payload = dict[str, Any]
 
 
+@prepared
+def _active(project: int) -> QuerySet[Any, Any]:
+    return Webhook.objects.filter(project=project, active=True).values_list("pk", "events")
+
+
 def emit(project: Project, event: str, payload: Payload | Callable[[], Payload]) -> None:
     """Without a webhook for the event this costs one query, and a payload function is never called."""
     name = EventName(event)
-    active = Webhook.objects.filter(project=project, active=True).values_list("pk", "events")
-    if listeners := [webhook for webhook, events in active if name in events]:
+    if listeners := [webhook for webhook, events in _active(project.pk) if name in events]:
         store_message(project, listeners, name, payload() if callable(payload) else payload)
 
 

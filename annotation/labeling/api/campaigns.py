@@ -1,5 +1,3 @@
-from dataclasses import asdict
-
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -10,7 +8,7 @@ from annotation.entities.filters import EntityFilter
 from annotation.labeling import campaigns, guidelines
 from annotation.labeling.forms import GUIDELINE_LIMIT
 from annotation.labeling.models import Campaign, CampaignState, Guideline, Item
-from annotation.labeling.progress import progress_of
+from annotation.labeling.progress import TOTALS, progress_of
 from annotation.labeling.views.campaigns import campaign_or_404
 from annotation.projects.access import ProjectAPIView
 from annotation.projects.models import Role
@@ -39,7 +37,8 @@ class CampaignSerializer(serializers.ModelSerializer):
         fields = ["id", *_SETTINGS, "state", "held_out", "progress", "created_at", "closed_at", "answers_hash"]
 
     def get_progress(self, campaign: Campaign) -> dict[str, int]:
-        return asdict(progress_of(campaign))
+        progress = progress_of(campaign)
+        return {total: getattr(progress, total) for total in TOTALS}
 
 
 class CampaignInput(serializers.ModelSerializer):

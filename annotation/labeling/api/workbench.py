@@ -2,25 +2,27 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.http import Http404
 from drf_spectacular.utils import extend_schema
-from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.exceptions import AuthenticationFailed, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import as_serializer_error
 
 from annotation.corpus.api import TimelinePageSerializer, TimelineQuery
 from annotation.corpus.reading import page_of_posts
 from annotation.errors import RefusalError
-from annotation.labeling.answering import Submission, submit
+from annotation.labeling.answering import Submission, assignments_of, submit
 from annotation.labeling.api import messages
 from annotation.labeling.api.campaigns import CampaignView
-from annotation.labeling.guidelines import latest_version
 from annotation.labeling.models import Campaign, Item
 from annotation.labeling.queue import deal, left_for
 from annotation.labeling.serving import present_item
 from annotation.projects.models import Role
 from annotation.rest import Paging, read_body, read_query
+
+# Making a serializer copies all its fields, which takes longer than storing an answer. Validating leaves it as it is.
+_TURN, _SUBMISSION = messages.TurnSerializer(), messages.SubmissionSerializer()
 
 
 class WorkbenchView(CampaignView):
@@ -37,7 +39,7 @@ class WorkbenchView(CampaignView):
         return submit(self.member.user, campaign, Submission(**values), reviewer=self.member.is_reviewer)
 
     def present(self, items: list[Item]) -> list[dict[str, Any]]:
-        assignments = self.member.user.assignments.filter(item__in=items).select_related("latest")
+        assignments = assignments_of(self.member.user.pk, [item.pk for item in items])
         own = {assignment.item_id: assignment for assignment in assignments}
         return [present_item(item, own.get(item.pk)) for item in items]
 
@@ -47,11 +49,11 @@ class Queue(WorkbenchView):
     def post(self, request: Request, campaign: int) -> Response:
         """Hand in answers and lease the next items, in one round trip."""
         found, user = self.campaign(campaign), self.member.user
-        turn = read_body(request, messages.TurnSerializer)
+        turn = _TURN.run_validation(request.data)
         # A tab left open must not send its answers under the name of whoever logged in next.
         if turn.get("username", user.username) != user.username:
             raise AuthenticationFailed("Someone else is logged in.")
-        with transaction.atomic():
+        with found.turn():
             receipts = [self._receipt(found, answer) for answer in turn["answers"]]
             hand = deal(user, found, turn["count"], turn["have"])
         return Response(
@@ -60,21 +62,21 @@ class Queue(WorkbenchView):
                 "items": self.present(hand.dealt),
                 "held": hand.held,
                 "state": found.state,
-                "guideline_version": latest_version(found),
+                "guideline_version": found.guideline_version,
                 "waiting": bool(turn["count"]) and not hand.held and left_for(user, found.items.all()).exists(),
             }
         )
 
     def _receipt(self, campaign: Campaign, answer: dict[str, Any]) -> dict[str, Any]:
         """One refused answer must not hold up those behind it."""
-        submission = messages.SubmissionSerializer(data=answer)
         try:
-            if not submission.is_valid():
-                raise RefusalError(" ".join(f"{field}: {errors}" for field, errors in submission.errors.items()))
-            return self.submit(campaign, submission.validated_data)
+            return self.submit(campaign, _SUBMISSION.run_validation(answer))
+        except ValidationError as invalid:
+            fields = as_serializer_error(invalid)
+            error = {"code": "invalid", "message": " ".join(f"{field}: {errors}" for field, errors in fields.items())}
         except RefusalError as refusal:
             error = {"code": refusal.code, "message": str(refusal)}
-            return {"key": answer.get("key"), "item": answer.get("item"), "error": error}
+        return {"key": answer.get("key"), "item": answer.get("item"), "error": error}
 
 
 class LatestFirst(Paging):
@@ -96,8 +98,9 @@ class OwnAnswers(WorkbenchView):
     @extend_schema(request=messages.SubmissionSerializer, responses=messages.ReceiptSerializer)
     def post(self, request: Request, campaign: int) -> Response:
         """Answer, skip or undo. Each adds a revision."""
-        found = self.campaign(campaign)
-        return Response(self.submit(found, read_body(request, messages.SubmissionSerializer)))
+        found, values = self.campaign(campaign), read_body(request, messages.SubmissionSerializer)
+        with found.turn():
+            return Response(self.submit(found, values))
 
 
 class OwnItem(WorkbenchView):

@@ -2,9 +2,9 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
@@ -19,6 +19,7 @@ from annotation.labeling.forms import CampaignForm, ExtendForm, GuidelineForm, S
 from annotation.labeling.models import Campaign, CampaignState, Outcome, Purpose
 from annotation.labeling.progress import answered_by, progress_of
 from annotation.loop.doubts import DOUBTED
+from annotation.prepared import prepared
 from annotation.projects.access import project_page
 from annotation.projects.models import Member, Role
 
@@ -33,8 +34,16 @@ ITEM_LISTS = {
 }
 
 
+@prepared
+def _campaign(project: int, campaign: int) -> QuerySet[Campaign]:
+    return Campaign.objects.filter(project=project, pk=campaign, desk=False).defer("frozen_report")
+
+
 def campaign_or_404(member: Member, campaign: int) -> Campaign:
-    return get_object_or_404(member.project.campaigns.defer("frozen_report"), pk=campaign, desk=False)
+    for found in _campaign(member.project.pk, campaign):
+        found.project = member.project
+        return found
+    raise Http404
 
 
 @project_page(Role.ANNOTATOR)
