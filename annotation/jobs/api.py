@@ -24,7 +24,7 @@ class Jobs(ProjectAPIView):
     @extend_schema(operation_id="jobs_list", responses=JobSerializer(many=True))
     def get(self, request: Request) -> Response:
         read_query(request)
-        return self.page_of(self.project.jobs.defer("params"))
+        return self.page_of(self.project.jobs.filter(parent=None).defer("params"))
 
 
 class JobDetail(ProjectAPIView):

@@ -12,6 +12,7 @@ HANDLERS: dict[str, tuple[str, str]] = {
     JobKind.IMPORT_KB: (QUICK, "annotation.knowledge.importing.import_kb"),
     JobKind.IMPORT_ANSWERS: (QUICK, "annotation.intake.answers.import_answers"),
     JobKind.UNDO_IMPORT: (QUICK, "annotation.corpus.imports.undoing.undo_import"),
+    JobKind.REMOVE_AUTHOR: (QUICK, "annotation.removal.removing.remove_author"),
     JobKind.COMPARE_SNAPSHOTS: (LONG, "annotation.knowledge.challenges.compare_snapshots"),
     JobKind.POLL_SOURCE: (NETWORK, "annotation.sources.polling.poll_source"),
     JobKind.LOOK_UP: (NETWORK, "annotation.lookup.filling.look_up"),
@@ -20,8 +21,10 @@ HANDLERS: dict[str, tuple[str, str]] = {
     JobKind.CONSENSUS: (QUICK, "annotation.labeling.consensus.consensus_job"),
     JobKind.PREDICT: (QUICK, "annotation.learning.on_demand.predict"),
     JobKind.FILL_QUOTA: (QUICK, "annotation.learning.distant.held_out.fill_quota"),
+    JobKind.REPORT: (QUICK, "annotation.reports.current.report_job"),
     JobKind.REORDER: (QUICK, "annotation.loop.ordering.reorder"),
     JobKind.ANALYZE: (LONG, "annotation.learning.analysis.analyze"),
+    JobKind.ANALYZE_PART: (LONG, "annotation.learning.predicting.analyze_part"),
     JobKind.SUPERVISE: (LONG, "annotation.learning.distant.supervision.supervise"),
     JobKind.DRAW_TEST_SET: (LONG, "annotation.learning.distant.held_out.draw_test_set"),
     JobKind.TRAIN: (LONG, "annotation.learning.training.train"),
@@ -36,6 +39,8 @@ TICKS = (
 )
 # These run so often that the lists of jobs leave them out, and their rows are deleted after a day.
 ROUTINE = (
+    JobKind.ANALYZE_PART,
+    JobKind.REPORT,
     JobKind.REORDER,
     JobKind.LOOK_UP,
     JobKind.POLL_SOURCE,

@@ -12,6 +12,7 @@ class JobKind(models.TextChoices):
     IMPORT_KB = "import_kb", _("Update the knowledge base")
     IMPORT_ANSWERS = "import_answers", _("Import answers")
     UNDO_IMPORT = "undo_import", _("Undo an import")
+    REMOVE_AUTHOR = "remove_author", _("Remove a person's posts")
     COMPARE_SNAPSHOTS = "compare_snapshots", _("Evaluate against the knowledge base")
     POLL_SOURCE = "poll_source", _("Poll a source")
     LOOK_UP = "look_up", _("Look names up in Wikipedia")
@@ -20,10 +21,12 @@ class JobKind(models.TextChoices):
     CONSENSUS = "consensus", _("Update verdicts")
     PREDICT = "predict", _("Type a name")
     ANALYZE = "analyze", _("Rank posts and predict types")
+    ANALYZE_PART = "analyze_part", _("Part of an analysis")
     SUPERVISE = "supervise", _("Collect training data")
     DRAW_TEST_SET = "draw_test_set", _("Draw test candidates")
     FILL_QUOTA = "fill_quota", _("Replace rejected test candidates")
     TRAIN = "train", _("Train")
+    REPORT = "report", _("Compute a large report")
     REORDER = "reorder", _("Order the queues")
     SIMULATE = "simulate", _("Simulate the demo's annotators")
 
@@ -44,6 +47,7 @@ class Job(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     user = models.ForeignKey(User, models.PROTECT, null=True, blank=True)
+    parent = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="parts")
     kind = models.CharField(max_length=30, choices=JobKind)
     params = models.JSONField(default=dict, blank=True)
     state = models.CharField(max_length=10, choices=JobState, default=JobState.QUEUED)
@@ -53,6 +57,7 @@ class Job(models.Model):
     error_code = models.CharField(max_length=30, blank=True)
     # Doubles as a fencing token: only the run that holds the latest attempt may write.
     attempts = models.PositiveIntegerField(default=0)
+    worker = models.CharField(max_length=300, blank=True, help_text="The host and process of the latest attempt.")
     foreground = models.BooleanField(default=False, help_text="Run by a command, never by a worker.")
     created_at = models.DateTimeField(auto_now_add=True)
     sent_at = models.DateTimeField(null=True, blank=True)
@@ -63,7 +68,9 @@ class Job(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["project", "kind"], condition=models.Q(state="running"), name="one_running_job_of_a_kind"
+                fields=["project", "kind"],
+                condition=models.Q(state="running", parent=None),
+                name="one_running_job_of_a_kind",
             )
         ]
         indexes = [models.Index(fields=["state", "project"]), models.Index(fields=["project", "kind", "id"])]
@@ -79,8 +86,7 @@ class Job(models.Model):
         return self.state not in UNFINISHED
 
 
-class WorkerSeen(models.Model):
-    """When a worker last reported that it serves a queue."""
-
-    queue = models.CharField(max_length=20, primary_key=True)
+class Worker(models.Model):
+    name = models.CharField(max_length=300, primary_key=True, help_text="Its host and process.")
+    queues = models.JSONField()
     seen_at = models.DateTimeField()

@@ -1,30 +1,43 @@
-"""Knowing whether workers are running, without asking the broker."""
+"""Knowing which workers are running, without asking the broker."""
 
+import os
+import socket
 import threading
 import time
+from collections import Counter
 from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, InterfaceError, connection
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
 from annotation.jobs.kinds import QUEUES
-from annotation.jobs.models import WorkerSeen
+from annotation.jobs.models import Worker
+
+
+def process_name() -> str:
+    return f"{socket.gethostname()}:{os.getpid()}"
 
 
 def silence_limit() -> datetime:
     return timezone.now() - timedelta(seconds=settings.STALL_SECONDS)
 
 
-def live_queues() -> set[str]:
-    return set(WorkerSeen.objects.filter(seen_at__gt=silence_limit()).values_list("queue", flat=True))
+def live_workers() -> QuerySet[Worker]:
+    return Worker.objects.filter(seen_at__gt=silence_limit())
+
+
+def live_queues() -> Counter[str]:
+    """How many workers serve each queue."""
+    return Counter(queue for queues in live_workers().values_list("queues", flat=True) for queue in queues)
 
 
 def workers_are_up() -> bool:
-    return live_queues() >= set(QUEUES)
+    return live_queues().keys() >= set(QUEUES)
 
 
 def worker_context(request: HttpRequest) -> dict[str, Any]:
@@ -37,13 +50,11 @@ def announce(queues: Collection[str]) -> None:
     def report() -> None:
         while True:
             try:
-                WorkerSeen.objects.bulk_create(
-                    [WorkerSeen(queue=queue, seen_at=timezone.now()) for queue in queues],
-                    update_conflicts=True,
-                    unique_fields=["queue"],
-                    update_fields=["seen_at"],
+                worker = Worker(name=process_name(), queues=list(queues), seen_at=timezone.now())
+                Worker.objects.bulk_create(
+                    [worker], update_conflicts=True, unique_fields=["name"], update_fields=["queues", "seen_at"]
                 )
-            except DatabaseError:
+            except (DatabaseError, InterfaceError):
                 connection.close()  # The next report reconnects.
             time.sleep(settings.STALL_SECONDS / 6)
 

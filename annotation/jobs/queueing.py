@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from annotation.jobs.models import UNFINISHED, Job, JobKind, JobState
@@ -28,5 +29,7 @@ def enqueue(project: Project, kind: JobKind, user: User | None = None, **params:
 
 def cancel(job: Job) -> None:
     """A running job notices at its next heartbeat and stops at its next progress report."""
-    Job.objects.filter(pk=job.pk, state__in=UNFINISHED).update(state=JobState.CANCELLED, finished_at=timezone.now())
+    Job.objects.filter(Q(pk=job.pk) | Q(parent=job), state__in=UNFINISHED).update(
+        state=JobState.CANCELLED, finished_at=timezone.now()
+    )
     job.refresh_from_db()

@@ -2,10 +2,11 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
-from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db import DatabaseError, IntegrityError, InterfaceError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -13,6 +14,7 @@ from django.utils.module_loading import import_string
 from annotation.errors import RefusalError
 from annotation.jobs.kinds import HANDLERS
 from annotation.jobs.models import Job, JobKind, JobState
+from annotation.jobs.presence import process_name
 from annotation.jobs.queueing import add_job, enqueue
 from modeling.data import ModelUnavailableError, Progress, no_progress
 
@@ -31,13 +33,16 @@ class Run:
     def __init__(self, job: Job, watcher: Progress) -> None:
         self.job, self.project, self.user, self.params = job, job.project, job.user, job.params
         self._watcher = watcher
-        self._share = 0.0
+        self._share, self._started = 0.0, time.monotonic()
         self._stopped = False
         self._ended = threading.Event()
 
-    def progress(self, share: float) -> None:
+    def check(self) -> None:
         if self._stopped:
             raise JobStoppedError
+
+    def progress(self, share: float) -> None:
+        self.check()
         self._share = share
         self._watcher(share)
 
@@ -54,10 +59,11 @@ class Run:
             raise JobStoppedError
 
     def execute(self) -> None:
-        handler: Callable[[Run], dict[str, Any]] = import_string(HANDLERS[self.job.kind][1])
         heart = threading.Thread(target=self._beat, daemon=True)
         heart.start()
         try:
+            # Importing torch on a busy machine can take longer than a job may be silent.
+            handler: Callable[[Run], dict[str, Any]] = import_string(HANDLERS[self.job.kind][1])
             self._finish(JobState.DONE, result=handler(self), progress=1)
         except JobStoppedError:
             pass
@@ -80,13 +86,19 @@ class Run:
         return Job.objects.filter(pk=self.job.pk, state=JobState.RUNNING, attempts=self.job.attempts)
 
     def _finish(self, state: JobState, **fields: Any) -> None:
-        self._row().update(state=state, finished_at=timezone.now(), **fields)
+        """If the database is out of reach, this raises too. The job then stalls, and is run again."""
+        with transaction.atomic():
+            if self._row().update(state=state, finished_at=timezone.now(), **fields):
+                self.job.parts.all().delete()
+        seconds = round(time.monotonic() - self._started, 3)
+        facts = {"job": self.job.pk, "kind": self.job.kind, "project": self.project.slug, "seconds": seconds}
+        logger.info("Job %s: %s", self.job, state, extra=facts | {"state": state, "error": fields.get("error")})
 
     def _beat(self) -> None:
         while not self._ended.wait(_HEARTBEAT_SECONDS):
             try:
                 self._stopped = not self._row().update(heartbeat_at=timezone.now(), progress=self._share)
-            except DatabaseError:
+            except (DatabaseError, InterfaceError):
                 connection.close()  # The next beat reconnects.
         connection.close()
 
@@ -97,7 +109,12 @@ def run_job(job_id: int, watcher: Progress = no_progress) -> bool:
     try:
         with transaction.atomic():
             claimed = Job.objects.filter(pk=job_id, state=JobState.QUEUED).update(
-                state=JobState.RUNNING, attempts=F("attempts") + 1, progress=0, started_at=now, heartbeat_at=now
+                state=JobState.RUNNING,
+                attempts=F("attempts") + 1,
+                worker=process_name(),
+                progress=0,
+                started_at=now,
+                heartbeat_at=now,
             )
     except IntegrityError:
         Job.objects.filter(pk=job_id).update(sent_at=None)  # The sweeper offers it again.

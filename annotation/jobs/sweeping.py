@@ -9,13 +9,14 @@ from itertools import count
 
 from django.conf import settings
 from django.core.files.storage import default_storage
-from django.db import DatabaseError, connection
+from django.db import connection
 from django.db.models import Q
 from django.utils import timezone
 
 from annotation.jobs.kinds import ROUTINE, queue_of
-from annotation.jobs.models import UNFINISHED, Job, JobState
+from annotation.jobs.models import UNFINISHED, Job, JobState, Worker
 from annotation.jobs.presence import live_queues, silence_limit
+from annotation.projects.sessions import SessionStore
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +45,7 @@ def send_waiting() -> None:
     from annotation.jobs.broker import send  # Commands start faster without Celery.
 
     served = live_queues()
-    waiting = Job.objects.filter(state=JobState.QUEUED, foreground=False).defer("params")
+    waiting = Job.objects.filter(state=JobState.QUEUED, foreground=False, parent=None).defer("params")
     for job in waiting.filter(Q(sent_at=None) | Q(sent_at__lt=silence_limit())).order_by("pk"):
         if queue_of(job.kind) in served and not send(job):
             return
@@ -52,11 +53,14 @@ def send_waiting() -> None:
 
 def tidy() -> None:
     Job.objects.filter(kind__in=ROUTINE, finished_at__lt=timezone.now() - timedelta(days=1)).delete()
+    Job.objects.filter(parent__finished_at__isnull=False).delete()
+    Worker.objects.filter(seen_at__lt=silence_limit()).delete()
+    SessionStore.clear_expired()
     # Kombu's SQL transport only hides the messages that it has delivered.
     if settings.BROKER_FILE.exists():
         with suppress(sqlite3.OperationalError), closing(sqlite3.connect(settings.BROKER_FILE)) as broker, broker:
             broker.execute("DELETE FROM kombu_message WHERE NOT visible")
-    if default_storage.exists(UPLOADS):
+    with suppress(FileNotFoundError):  # Nothing has been uploaded yet.
         needed = set(Job.objects.filter(state__in=UNFINISHED).values_list("params__upload", flat=True))
         # The age spares a file whose job is still being created.
         old = timezone.now() - timedelta(hours=1)
@@ -76,7 +80,7 @@ def run_scheduler() -> None:
             send_waiting()
             if turn % _TIDY_EVERY == 0:
                 tidy()
-        except (DatabaseError, OSError) as error:
+        except Exception as error:  # Recovery depends on this loop, whatever the database or the storage raises.
             logger.warning("The sweep failed and will be tried again: %s", error)
             connection.close()
         time.sleep(_SWEEP_SECONDS)

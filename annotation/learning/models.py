@@ -29,6 +29,7 @@ class ModelVersion(models.Model):
     data = models.JSONField(help_text="What it was trained on.")
     scores = models.JSONField()
     active = models.BooleanField(default=False)
+    automatic = models.BooleanField(default=False, help_text="Nobody asked for it, so its file is not kept for ever.")
     job = models.OneToOneField(Job, models.SET_NULL, null=True, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 

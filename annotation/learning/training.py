@@ -17,7 +17,7 @@ from annotation.learning.distant.supervision import collect
 from annotation.learning.examples import gather
 from annotation.learning.models import ModelVersion, Validation, validated
 from annotation.learning.systems import store, system_for
-from annotation.learning.versions import active_version, promote
+from annotation.learning.versions import active_version, discard_old_files, promote
 from annotation.projects.models import Project
 from modeling import training
 from modeling.data import ModelUnavailableError
@@ -30,9 +30,10 @@ def train(run: Run) -> dict[str, Any]:
     project = run.project
     # A run that was killed after storing its version must not store a second one.
     version = project.versions.filter(job=run.job).first() or _train_version(run)
+    discard_old_files(project)
     if version.active:
         # A worker leaves the rest to the analysis that a promotion adds, so that the queues need not wait for it.
-        (predict_all if run.job.foreground else predict_queue_heads)(project, run.stage(0.85, 1))
+        (predict_all if run.job.foreground else predict_queue_heads)(run, run.stage(0.85, 1))
     run.follow_with(JobKind.REORDER)
     return {"version": version.number, "promoted": version.active, "data": version.data, "scores": version.scores}
 
@@ -95,6 +96,7 @@ def _train_version(run: Run) -> ModelVersion:
             data=data.summary() | {"types": len(tree.types), "end": end, "last_item": last_item, "promoted": promoted},
             scores=trained.scores,
             job=run.job,
+            automatic=automatic,
         )
         Validation.objects.create(version=version, cases=cases)
         if promoted:

@@ -141,6 +141,8 @@ class Action(models.TextChoices):
     DECIDED = "decided", _("Decided outside a campaign")
     RULED = "ruled", _("Ruling made")
     IMPORT_UNDONE = "import_undone", _("Import undone")
+    AUTHOR_REMOVED = "author_removed", _("A person's posts removed")
+    PASSWORD_LINK = "password_link", _("Password link created")
     SOURCE_CHANGED = "source_changed", _("Source changed")
     WEBHOOK_CHANGED = "webhook_changed", _("Webhook changed")
     SNAPSHOT_DELETED = "snapshot_deleted", _("Snapshot deleted")

@@ -10,18 +10,17 @@ from annotation.corpus.imports.posts import add_posts, parse_post
 from annotation.corpus.models import Entity
 from annotation.corpus.scanning import scan
 from annotation.files.values import DateStyle
+from annotation.jobs.foreground import run_in_foreground
 from annotation.jobs.models import JobKind, JobState
 from annotation.jobs.running import run_job
 from annotation.labeling.campaigns import create_campaign
 from annotation.labeling.desk import decide
 from annotation.labeling.models import KindName
-from annotation.learning.analysis import predict_all
 from annotation.learning.models import Prediction
 from annotation.loop.retraining import enqueue_due
 from annotation.projects.models import Member, Project, Role, User
 from annotation.projects.settings import create_project
 from benchmarks.datasets import entity_examples
-from modeling.data import no_progress
 
 
 def _fill(project: Project, size: int) -> list[tuple[Entity, str]]:
@@ -38,8 +37,7 @@ def _fill(project: Project, size: int) -> list[tuple[Entity, str]]:
     entities = [new_entity(project, bag.name, as_of=bag.cutoff) for bag in bags]
     originals, copies = entities[: len(examples)], entities[len(examples) :]
     Entity.objects.bulk_create(originals)
-    scan(project)
-    predict_all(project, no_progress)
+    run_in_foreground(project, JobKind.ANALYZE)
     Entity.objects.bulk_create(copies, batch_size=1000)
     scan(project)
     read = {row.pop("entity_id"): row for row in map(dict, Prediction.objects.values())}

@@ -104,7 +104,7 @@ def test_work_is_served_with_no_model_with_one_class_and_with_a_corrupt_model(st
 
 
 def test_an_analysis_renews_audit_entities_first_and_makes_way_for_a_training(study, serve, predict, monkeypatch):
-    monkeypatch.setattr("annotation.learning.analysis._BATCH", 2)
+    monkeypatch.setattr("annotation.learning.analysis.PART", 2)
     study.add_names(5)
     study.project.entities.update(draw=0.9)
     (audited,) = study.add_names(1)
