@@ -3,7 +3,8 @@
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -15,12 +16,27 @@ from filelock import FileLock
 from annotation.errors import RefusalError
 from annotation.projects.models import Project
 from annotation.projects.settings import project_named
+from annotation.statements import execute
+
+
+@contextmanager
+def _migration_lock() -> Iterator[None]:
+    """Processes that start together take turns, on one machine or on several."""
+    if connection.vendor != "postgresql":
+        with FileLock(settings.HOME / "migrate.lock"):
+            yield
+        return
+    execute("SELECT pg_advisory_lock(hashtext('firstday migrate'))")
+    try:
+        yield
+    finally:
+        execute("SELECT pg_advisory_unlock(hashtext('firstday migrate'))")
 
 
 def migrate_if_needed() -> None:
-    with FileLock(settings.HOME / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        with _migration_lock():
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
 
