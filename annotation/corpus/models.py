@@ -44,6 +44,17 @@ class Stream(models.Model):
         return cls.objects.filter(project=project).first() or cls(project=project)
 
 
+class Suppressed(models.Model):
+    """An author, or a post of theirs, that was removed on request. See annotation.corpus.suppression."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    digest = models.CharField(max_length=64)
+
+    class Meta:
+        verbose_name_plural = "suppressed"
+        constraints = [models.UniqueConstraint(fields=["project", "digest"], name="one_suppression")]
+
+
 class ImportTrace(models.Model):
     """What one batch of an import changed, so that it can be undone."""
 

@@ -25,11 +25,6 @@ OPEN_DAYS = 3
 LATE_ONE_IN = 2000
 
 
-def reset(project: Project) -> None:
-    """Make the next search read the whole stream, as it must after posts were removed."""
-    Bookmark.objects.filter(project=project).delete()
-
-
 def discover(project: Project, progress: Progress) -> int:
     """Bring the project's discoveries up to date. Return the number of entities that came onto the radar."""
     end = newest_post(project)
@@ -52,7 +47,7 @@ def discover(project: Project, progress: Progress) -> int:
             changes["settled"] = day
     changes["open_from"] = min((keys[0] for keys in list(days.values())[len(settling) :]), default=end)
     found = record_findings(project, scout.register.findings)
-    # Last, so that a search that was killed is made again. After a `reset` there is no row left to update.
+    # Last, so that a search that was killed is made again. If posts were removed meanwhile, the row is gone.
     Bookmark.objects.filter(pk=bookmark.pk).update(**changes)
     progress(1)
     return found

@@ -6,7 +6,7 @@ import pytest
 from annotation.corpus.entities import add_entity, change_entity
 from annotation.corpus.scanning import scan
 from annotation.corpus.settings import change_settings
-from annotation.discovery.finding import discover, reset
+from annotation.discovery.finding import discover
 from annotation.discovery.models import Bookmark, Discovery
 from annotation.webhooks.models import Delivery, Webhook
 from modeling.data import no_progress
@@ -49,7 +49,7 @@ def test_a_new_name_becomes_an_entity_once(study):
     assert (sense.homograph, sense.type, sense.discovery.new_sense) == (True, "", True)
     before = list(Discovery.objects.order_by("pk").values())
     assert search(study) == 0
-    reset(study.project)
+    Bookmark.objects.all().delete()
     assert search(study) == 0
     assert list(Discovery.objects.order_by("pk").values()) == before
 
@@ -61,7 +61,7 @@ def test_days_in_parts_end_as_the_whole_stream_does(study):
     search(study, {TODAY + 1: background(), TODAY + 2: background(), TODAY + 3: background() + news("Orvelline")})
     in_parts = radar()
     assert in_parts == [(("Ada Quorrel", "Quorrel"), day(TODAY), 5, False), (("Orvelline",), day(TODAY + 3), 4, False)]
-    reset(study.project)
+    Bookmark.objects.all().delete()
     search(study)
     assert radar() == in_parts
 
@@ -143,7 +143,7 @@ def test_a_dismissed_name_stays_dismissed_under_its_aliases(study):
     entity = study.entity("Quillhaven")
     study.admin.api("PATCH", f"entities/{entity.pk}/", {"aliases": ["Zorvath"]})
     study.admin.api("POST", f"radar/{entity.pk}/", {"emerging": "not_emerging"})
-    reset(study.project)
+    Bookmark.objects.all().delete()
     search(study, {TODAY + 1: background() + news("Zorvath"), TODAY + 2: background() + news("Quillhaven", start=4)})
     assert list(study.project.entities.all()) == [entity]
     assert study.admin.api("GET", "radar/")["results"] == []

@@ -13,6 +13,7 @@ from annotation.corpus.bulk import batches, batches_to_write, insert_rows, store
 from annotation.corpus.imports.source import Source
 from annotation.corpus.models import Post, Stream
 from annotation.corpus.scanning import newest_post, scan
+from annotation.corpus.suppression import is_suppressed, suppressed_in
 from annotation.files.tables import Columns, Row
 from annotation.files.values import DateStyle, id_of, list_of, text_of
 from annotation.formats.choosing import POST_FORMATS
@@ -79,6 +80,8 @@ def parse_post(project_id: int, dates: DateStyle, row: Row) -> PostRow:
 def add_posts(project: Project, rows: list[PostRow]) -> int:
     """Store the posts whose ids are new to the project, and return how many they were."""
     project.lock()
+    if digests := suppressed_in(project):
+        rows = [row for row in rows if not is_suppressed(digests, row.author, row.repost_of, row.folded)]
     seen = values_present(Post, "project_id", project.pk, "source_id", [row.source_id for row in rows])
     fresh = []
     for row in rows:

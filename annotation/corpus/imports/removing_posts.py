@@ -1,14 +1,15 @@
-"""Taking an import's posts out again, with all that was derived from them."""
+"""Taking posts out again, with all that was derived from them."""
 
 from collections import Counter
+from collections.abc import Sequence
 
-from django.db.models import Count, F, Max, Min, Q
+from django.db.models import Count, F, Max, Min
 from django.db.models.functions import TruncDate
 
 from annotation.corpus.bulk import batches
 from annotation.corpus.models import DayCount, Entity, Mention, Post, Stream
 from annotation.corpus.scanning import names_changed, summarise
-from annotation.discovery.finding import reset
+from annotation.discovery.models import Bookmark
 from annotation.labeling.models import CampaignState, FrozenMention, Item
 from annotation.learning.models import DistantExample, Prediction
 from annotation.projects.models import Project
@@ -22,31 +23,36 @@ class PostRemover:
         self._items = Item.objects.filter(campaign__project=project)
         self._read: set[int] = set()
         self._shown: set[int] = set()
+        self._read_served()  # Now, so that little is left to read while annotators wait for the locks.
 
-    def remove(self, after: int, last: int) -> Counter[str]:
-        """Remove the posts with keys in (after, last]. Call in a transaction."""
+    def remove(self, keys: Sequence[int]) -> Counter[str]:
+        """Call in a transaction."""
         project = self._project
         names_changed(project)
         # No item may be served, and so come to show one of the posts, until they are gone.
         for campaign in project.campaigns.order_by("pk"):
             campaign.lock()
-        keys = list(project.posts.filter(pk__gt=after, pk__lte=last).values_list("pk", flat=True))
-        needed = self._needed(after, last)
+        needed = self._needed(keys)
         going = [key for key in keys if key not in needed]
         items = sum(map(self._delete, batches(going, 5000)))
         self._forget_examples(set(going))
         Stream.objects.filter(project=project).update(posts=F("posts") - len(going))
         return Counter(posts=len(going), kept=len(keys) - len(going), empty_items=items)
 
-    def _needed(self, after: int, last: int) -> set[int]:
+    def _read_served(self) -> None:
         served = set(self._items.filter(shown__isnull=False).values_list("pk", flat=True))
         for some in batches(served - self._read, 900):
             for shown in Item.objects.filter(pk__in=some).values_list("shown", flat=True):
                 self._shown.update((shown or {}).get("posts", ()))
         self._read = served
-        within = Q(post__gt=after, post__lte=last)
-        timelines = FrozenMention.objects.filter(within).values_list("post", flat=True)
-        return self._shown | set(timelines) | set(self._items.filter(within).values_list("post", flat=True))
+
+    def _needed(self, keys: Sequence[int]) -> set[int]:
+        self._read_served()
+        needed = self._shown.intersection(keys)
+        for some in batches(keys, 5000):
+            for table in (FrozenMention, Item):
+                needed.update(table.objects.filter(post__in=some).values_list("post", flat=True))
+        return needed
 
     def _delete(self, posts: list[int]) -> int:
         """Return the number of items that went, because nobody had seen them and they had no post left."""
@@ -78,4 +84,5 @@ class PostRemover:
         project.lock()
         span = project.posts.aggregate(first_day=Min("created_at"), last_day=Max("created_at"))
         Stream.objects.filter(project=project).update(**{end: time and time.date() for end, time in span.items()})
-        reset(project)
+        # The next search for new names then reads the whole stream.
+        Bookmark.objects.filter(project=project).delete()

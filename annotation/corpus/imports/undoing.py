@@ -40,7 +40,8 @@ def start_undo(admin: Member, job: Job) -> Job:
 
 def _undo_batch(project: Project, posts: PostRemover, changes: dict[str, Any]) -> Counter[str]:
     if "last" in changes:
-        return posts.remove(**changes)
+        added = project.posts.filter(pk__gt=changes["after"], pk__lte=changes["last"])
+        return posts.remove(list(added.values_list("pk", flat=True)))
     if "answers" in changes:
         campaign = project.campaigns.filter(pk=changes["campaign"]).first()
         return Counter(answers=remove_answers(campaign, changes["answers"]) if campaign else 0)

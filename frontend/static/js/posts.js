@@ -8,7 +8,7 @@ function link(url) {
 // `before` stands to the left of the post, and `extra` among its details.
 export function postElement(post, { before, extra } = {}) {
   const text = post.parts.map((part, index) => (index % 2 ? el("mark", {}, part) : part));
-  if (!post.parts.join("")) text.push(el("em", { class: "muted" }, gettext("Deleted at its source")));
+  if (!post.parts.join("")) text.push(el("em", { class: "muted" }, gettext("This post has been deleted")));
   const copies = post.copies > 1 && format(gettext("%(count)s copies"), { count: post.copies });
   const details = el(
     "p",

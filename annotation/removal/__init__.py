@@ -1,0 +1,1 @@
+"""Removing a person's posts on request."""
