@@ -1,8 +1,7 @@
-"""How `up` starts the web server (`gunicorn ...`) and its workers (any other command)."""
+"""How `up` starts the web server and the workers."""
 
 import os
 import signal
-import sys
 import threading
 
 from webapp.cli import main
@@ -13,10 +12,4 @@ if __name__ == "__main__":
     os.setpgid(0, 0)
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)
     threading.Thread(target=leave_with_parent, daemon=True).start()
-    if sys.argv[1] == "gunicorn":
-        from gunicorn.app.wsgiapp import run
-
-        del sys.argv[0]
-        run()
-    else:
-        main()
+    main()

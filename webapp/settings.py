@@ -1,11 +1,14 @@
 """Settings. Everything that an operator may change comes from the environment; see docs/operations.md."""
 
+import os
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
 
 from webapp.home import prepare_home, stored_secret_key
+from webapp.storage import storage_at
 
 env = environ.Env()
 BASE_DIR = Path(__file__).resolve().parent.parent
@@ -19,7 +22,7 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("FIRSTDAY_HOSTS", 
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+METRICS_TOKEN = env.str("FIRSTDAY_METRICS_TOKEN", "")
 
 INSTALLED_APPS = [
     "webapp",
@@ -38,6 +41,9 @@ INSTALLED_APPS = [
     "annotation.intake",
     "annotation.sources",
     "annotation.webhooks",
+    "annotation.removal",
+    "annotation.backups",
+    "axes",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -54,6 +60,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "webapp.monitoring.requests.observe",
     "webapp.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -62,7 +69,15 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "webapp.middleware.Outages",
+    "axes.middleware.AxesMiddleware",
 ]
+if PUBLIC_URL.startswith("https:"):
+    MIDDLEWARE.insert(0, "webapp.middleware.behind_proxy")
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 ROOT_URLCONF = "webapp.urls"
 FORM_RENDERER = "webapp.form_renderer.FormRenderer"
 TEMPLATES = [
@@ -88,6 +103,7 @@ else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "firstday.sqlite3"}}
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
+    DATABASES["default"]["ENGINE"] = "webapp.sqlite"
     DATABASES["default"]["TEST"] = {"NAME": HOME / "test.sqlite3"}
     DATABASES["default"]["OPTIONS"] = {
         # Taking the write lock at BEGIN makes writers wait their turn instead of failing halfway.
@@ -109,12 +125,22 @@ WIKIDATA_API = env.str("FIRSTDAY_WIKIDATA_API", "https://www.wikidata.org/w/api.
 WORD_VECTORS = {language: env.str(f"FIRSTDAY_VECTORS_{language.upper()}", "") for language in ("en", "ja")}
 
 AUTH_USER_MODEL = "projects.User"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "annotation.projects.logins.Backend"]
+SESSION_ENGINE = "annotation.projects.sessions"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "start"
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+# The address is the peer's, never a header that a client could make up. Behind a proxy, the username alone decides.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_LOCKOUT_TEMPLATE = "projects/locked_out.html"
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("ja", "日本語")]
@@ -122,7 +148,10 @@ LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [BASE_DIR / "frontend" / "locale"]
 TIME_ZONE = "UTC"
 
-MEDIA_ROOT = HOME / "files"
+STORAGES = {
+    "default": storage_at(env.str("FIRSTDAY_STORAGE", "") or str(HOME / "files")),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [BASE_DIR / "frontend" / "static"]
 # Files are served from the packages themselves, so there is no collectstatic step.
@@ -158,11 +187,29 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
 }
 
+# huggingface.co is told nothing but which model is wanted.
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+
+_LOG_LEVEL = (env.str("FIRSTDAY_LOG_LEVEL", "") or "warning").upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "text": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"},
+        "json": {
+            "()": "pythonjsonlogger.orjson.OrjsonFormatter",
+            "fmt": ["levelname", "name", "message", "process"],
+            "rename_fields": {"levelname": "level", "name": "logger"},
+            "timestamp": "time",
+        },
+    },
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": env.str("FIRSTDAY_LOG_FORMAT", "") or "text"}
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "annotation": {"level": _LOG_LEVEL},
+        "firstday": {"level": _LOG_LEVEL},
+    },
 }

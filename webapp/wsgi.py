@@ -1,9 +1,15 @@
+import gc
 import os
 
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
+from modeling.agreement import libraries
+from webapp.lane import with_labelling_lane
+
+libraries.use_statsmodels = False
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
-application = get_wsgi_application()
+application = with_labelling_lane(get_wsgi_application())
 # Importing the views now lets forked web processes share them and answer their first request at once.
 get_resolver().check()
+gc.freeze()  # The collector would otherwise walk all of that, again and again, in the middle of requests.

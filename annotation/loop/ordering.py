@@ -1,11 +1,10 @@
 """Putting each queue in its strategy's order. It reads stored predictions alone, so a broken model cannot stop it."""
 
-import time
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models import QuerySet
 
 from annotation.corpus.bulk import batches
@@ -20,8 +19,6 @@ from modeling.data import Progress
 from modeling.sampling.strategies import Candidate, order
 
 _PLACES_PER_TRANSACTION = 500
-# SQLite's lock has no queue: without a pause, someone who waits to answer could miss every turn.
-_PAUSE_SECONDS = 0.03
 _PREDICTED = ("version", "emerging_score", "post_scores", "types", "first_days")
 
 
@@ -65,10 +62,8 @@ def _ranked_items(campaign: Campaign) -> list[int]:
     return [rows[index][0] for index in order(campaign.strategy, candidates, known, campaign.seed)]
 
 
-@transaction.atomic
 def _bring_forward(campaign: Campaign, items: Sequence[int], after: int) -> int:
     """Give `items` the first movable places past `after`, and their holders the places left. Return the last taken."""
-    campaign.lock()
     # Read under the lock: an item that was served since the ranking stays where it is.
     movable = _movable(campaign).filter(position__gt=after).values_list("pk", "position")
     chosen = dict(movable.filter(pk__in=items))
@@ -89,8 +84,8 @@ def reorder_campaign(campaign: Campaign, progress: Progress) -> int:
     ranked, place = _ranked_items(campaign), -1
     for number, some in enumerate(batches(ranked, _PLACES_PER_TRANSACTION)):
         progress(number * _PLACES_PER_TRANSACTION / len(ranked))
-        time.sleep(_PAUSE_SECONDS if number else 0)
-        place = _bring_forward(campaign, some, place)
+        with campaign.turn():
+            place = _bring_forward(campaign, some, place)
     return len(ranked)
 
 

@@ -15,6 +15,7 @@ from annotation.forms import bind, refusals_shown_on
 from annotation.projects import invitations
 from annotation.projects.access import may_create_projects, projects_of, user_of
 from annotation.projects.forms import ProjectForm, SignUpForm, TokenForm
+from annotation.projects.logins import BACKEND
 from annotation.projects.settings import create_project
 from annotation.projects.tokens import create_token
 
@@ -30,7 +31,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         with refusals_shown_on(form):
             user = user_of(request) if known else form.save(commit=False)
             invitations.accept(invitation, user)
-            login(request, user)
+            login(request, user, BACKEND)
             return redirect(invitation.project or "start")
     return render(request, "projects/join.html", {"invitation": invitation, "form": None if known else form})
 

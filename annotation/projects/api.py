@@ -12,6 +12,7 @@ from annotation.projects import invitations
 from annotation.projects.access import ProjectAPIView, may_create_projects, projects_of, user_of
 from annotation.projects.forms import SettingsForm
 from annotation.projects.models import Event, Invitation, Member, Project, Role
+from annotation.projects.passwords import reset_link_from
 from annotation.projects.settings import change_member, create_project
 from annotation.rest import NewestFirst, read_body, read_query
 
@@ -103,6 +104,20 @@ class MemberDetail(ProjectAPIView):
         return self.one(change_member(self.member, target, role=role, active=active))
 
 
+class LinkSerializer(serializers.Serializer):
+    link = serializers.CharField()
+
+
+class PasswordLink(ProjectAPIView):
+    serializer_class = LinkSerializer
+
+    @extend_schema(request=None, responses={201: LinkSerializer})
+    def post(self, request: Request, teammate: int) -> Response:
+        """A link at which the member chooses a new password. It works once, for a day."""
+        path = reset_link_from(self.member, get_object_or_404(self.project.members, pk=teammate))
+        return self.one({"link": invitations.absolute(request, path)}, 201)
+
+
 class Invitations(ProjectAPIView):
     serializer_class = InvitationSerializer
 
@@ -130,6 +145,7 @@ urlpatterns = [
     path("", ProjectDetail.as_view()),
     path("members/", Members.as_view()),
     path("members/<int:teammate>/", MemberDetail.as_view()),
+    path("members/<int:teammate>/password-link/", PasswordLink.as_view()),
     path("invitations/", Invitations.as_view()),
     path("events/", Events.as_view()),
 ]

@@ -17,6 +17,7 @@ from annotation.projects import invitations
 from annotation.projects.access import project_page
 from annotation.projects.forms import InvitationForm, MemberForm, SettingsForm
 from annotation.projects.models import Member, Role
+from annotation.projects.passwords import reset_link_from
 from annotation.projects.settings import change_member
 
 
@@ -45,6 +46,15 @@ def edit_member(request: HttpRequest, member: Member, teammate: int) -> HttpResp
     messages.success(request, _("Saved."))
     lost_access = changed.user == member.user and not (changed.active and changed.is_admin)
     return redirect("start") if lost_access else redirect("projects:team", member.project.slug)
+
+
+@never_cache
+@require_POST
+@project_page(Role.ADMIN)
+def password_link(request: HttpRequest, member: Member, teammate: int) -> HttpResponse:
+    found = get_object_or_404(member.project.members, pk=teammate)
+    link = invitations.absolute(request, reset_link_from(member, found))
+    return render(request, "projects/password_link.html", {"teammate": found, "link": link})
 
 
 @require_POST

@@ -1,6 +1,6 @@
 """The values that statsmodels and krippendorff can compute. Each function returns None for a table beyond them.
 
-Both take dense tables, and statsmodels needs a second and 80 MB to load, so they are imported on first use.
+Both take dense tables, and statsmodels needs a second and 100 MB to load, so they are imported on first use.
 """
 
 import numpy as np
@@ -10,10 +10,12 @@ from modeling.agreement.ratings import Codes
 
 MAX_CELLS = 200_000  # items x labels
 MAX_CUBE_CELLS = 1_000_000  # krippendorff holds several arrays of items x labels x labels
+# A process that cannot spare that memory turns this off, and gets the same values from our own formulas.
+use_statsmodels = True
 
 
 def fleiss_kappa(table: sparse.csr_array) -> float | None:
-    if table.shape[0] * table.shape[1] > MAX_CELLS:
+    if not use_statsmodels or table.shape[0] * table.shape[1] > MAX_CELLS:
         return None
     counts = table.toarray()
     counts = counts[counts.any(axis=1)]
@@ -35,7 +37,7 @@ def krippendorff_alpha(table: sparse.csr_array) -> float | None:
 def cohen_kappa(first: Codes, second: Codes, shape: tuple[int, int]) -> float | None:
     """`shape` is that of the whole table of items by labels, which the two annotators' labels are part of."""
     items, labels = shape
-    if max(items, labels) * labels > MAX_CELLS:
+    if not use_statsmodels or max(items, labels) * labels > MAX_CELLS:
         return None
     from statsmodels.stats import inter_rater
 

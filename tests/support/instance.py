@@ -38,14 +38,16 @@ def _own_services():
 class Instance:
     def __init__(self, folder, **environment):
         self.folder = folder
-        self.environment = os.environ | {"FIRSTDAY_HOME": str(folder / "home")} | _own_services() | environment
+        folder.mkdir(exist_ok=True)
+        services = {} if "DATABASE_URL" in environment else _own_services()
+        self.environment = os.environ | {"FIRSTDAY_HOME": str(folder / "home")} | services | environment
         self.program = [sys.executable, str(ROOT / "manage.py")]
         self.processes = []
 
     def run(self, *arguments, check=True):
         command = [*self.program, *map(str, arguments)]
         done = subprocess.run(
-            command, env=self.environment, cwd=self.folder, capture_output=True, text=True, timeout=600
+            command, env=self.environment, cwd=self.folder, capture_output=True, text=True, timeout=3600
         )
         assert not check or done.returncode == 0, done.stderr
         return done
@@ -76,6 +78,11 @@ class Instance:
         link = re.search(r"http://\S+/join/\S+", self.log.read_text())
         self.first_link = link and link[0]
         return process
+
+    def wait_for_workers(self):
+        wait_until(
+            lambda: self.request("GET", "/healthz") == (200, {"database": True, "workers": True}), what="workers"
+        )
 
     def request(self, method, path, body=None, token=None):
         headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {token}"} if token else {})

@@ -10,6 +10,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support import programs
+from tests.support.servers import Postgres, Redis
 
 
 def pytest_addoption(parser):
@@ -29,5 +30,5 @@ def pytest_load_initial_conftests(early_config):
     if early_config.known_args_namespace.stack == "postgres":
         if missing := [name for name in ("initdb", "redis-server") if not programs.find(name)]:
             raise pytest.UsageError(f"--stack=postgres needs {' and '.join(missing)}")
-        os.environ["DATABASE_URL"] = f"{resources.enter_context(programs.postgres())}/postgres"
-        os.environ["REDIS_URL"] = f"{resources.enter_context(programs.redis())}/0"
+        os.environ["DATABASE_URL"] = f"{resources.enter_context(Postgres()).url}/postgres"
+        os.environ["REDIS_URL"] = f"{resources.enter_context(Redis()).url}/0"

@@ -83,8 +83,5 @@ def _create_broker_tables() -> None:
 
 
 def _commands(listener: socket.socket) -> dict[str, list[str]]:
-    processes = os.environ.get("WEB_CONCURRENCY", str(min(4, os.cpu_count() or 1)))
-    web = f"webapp.wsgi --bind fd://{listener.fileno()} --workers {processes} --threads 4 --preload"
-    quiet = "--log-level warning --graceful-timeout 2 --no-control-socket"
     workers = {f"{queue} worker": ["webapp.child", "worker", "--queue", queue] for queue in QUEUES}
-    return {"web server": ["webapp.child", "gunicorn", *web.split(), *quiet.split()], **workers}
+    return {"web server": ["webapp.child", "web", "--bind", f"fd://{listener.fileno()}"], **workers}
