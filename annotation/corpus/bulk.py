@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection, models
+from django.db.models.lookups import Exact
 
 T = TypeVar("T")
 
@@ -79,3 +80,11 @@ def values_present(model: type[models.Model], owner: str, owner_id: int, column:
                 f"SELECT {column} FROM {table} WHERE {owner} = %s AND {column} IN ({places})", [owner_id, *values]
             )
         return {value for (value,) in cursor.fetchall()}
+
+
+def belonging_to(project: models.Model, path: str = "project") -> Exact:
+    """A filter on the project that no index can serve, for a query that has a far narrower way in.
+
+    SQLite takes any key to select about ten rows, so it would walk through all of the project's instead.
+    """
+    return Exact(models.F(path) + 0, project.pk)

@@ -100,7 +100,9 @@ class Entity(models.Model):
     first_day = models.DateField(_("first day"), null=True, blank=True)
     # Uniform in [0, 1). Every campaign audits the lowest draws, so they all audit the same entities.
     draw = models.FloatField(editable=False)
-    merged_into = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="absorbed")
+    merged_into = models.ForeignKey(
+        "self", models.CASCADE, null=True, blank=True, related_name="absorbed", db_index=False
+    )
     # Kept by annotation.corpus.scanning.
     scanned_to = models.BigIntegerField(default=0, editable=False)
     indexed = models.BooleanField(default=False, editable=False, help_text="A whole scan has ended for these names.")
@@ -113,7 +115,14 @@ class Entity(models.Model):
 
     class Meta:
         verbose_name_plural = "entities"
-        indexes = [models.Index(fields=["project", "key"])]
+        indexes = [
+            models.Index(fields=["project", "key"]),
+            models.Index(
+                fields=["project", "-post_count", "id"], condition=models.Q(merged_into=None), name="entity_list"
+            ),
+            # Nearly all are empty, and SQLite would take a whole index for a quick way to find those.
+            models.Index(fields=["merged_into"], condition=models.Q(merged_into__isnull=False), name="entity_merged"),
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from django import forms
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Case, Expression, F, OuterRef, Q, QuerySet, Subquery, TextField, Value, When
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
 from annotation.corpus.models import Entity
@@ -17,6 +18,7 @@ from annotation.projects.models import Member
 from modeling.text import fold
 
 ANY = ("", _("Any"))
+_NONE = Value("")
 _ORDERS = {
     "posts": F("post_count").desc(),
     "name": F("key").asc(),
@@ -25,10 +27,12 @@ _ORDERS = {
 }
 
 
-def latest_verdict() -> Subquery:
+def latest_verdict(otherwise: Expression = _NONE) -> Coalesce:
     """On whether the outer entity is emerging."""
     settled = Item.objects.filter(entity=OuterRef("pk"), campaign__kind=KindName.EMERGING, outcome=Outcome.SETTLED)
-    return Subquery(settled.order_by("-settled_at").values("verdict")[:1])
+    return Coalesce(
+        Subquery(settled.order_by("-settled_at").values("verdict")[:1]), otherwise, output_field=TextField()
+    )
 
 
 class BaseEntityFilter(forms.Form):
@@ -111,6 +115,10 @@ class EntityFilter(BaseEntityFilter):
         if "homograph" in given:
             entities = entities.filter(homograph=given["homograph"] == "true")
         if status := given.get("status"):
-            curated = Q(emerging=None) if status == "none" else Q(emerging=status == EMERGING)
-            entities = entities.alias(verdict=latest_verdict()).filter(Q(verdict=status) | (Q(verdict=None) & curated))
+            curated = Case(
+                When(emerging=True, then=Value(EMERGING)),
+                When(emerging=False, then=Value(NOT_EMERGING)),
+                default=Value("none"),
+            )
+            entities = entities.alias(status=latest_verdict(curated)).filter(status=status)
         return entities.order_by(_ORDERS[given.get("sort", "posts")], "pk")

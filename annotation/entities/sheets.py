@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.db.models import QuerySet, prefetch_related_objects
+from django.db.models import Exists, OuterRef, Q, QuerySet, prefetch_related_objects
 
 from annotation.corpus.models import Entity
 from annotation.labeling.labels import cutoff_of, items_about, prediction_of, verdicts_on
-from annotation.labeling.models import CampaignState
+from annotation.labeling.models import CampaignState, Item
 from annotation.labeling.queue import left_for
 from annotation.learning.models import Prediction
 from annotation.projects.models import Member, Project
@@ -62,9 +62,15 @@ def open_to(member: Member, items: QuerySet[Any]) -> QuerySet[Any]:
     return left_for(member.user, items.filter(campaign__seats__user=member.user)) if member.is_reviewer else items
 
 
+def is_open_to(member: Member, entity: str = "pk") -> Q:
+    """A filter on entities, or on rows whose field `entity` is one: the member can still answer an item about it."""
+    own, merged = (Item.objects.filter(**{path: OuterRef(entity)}) for path in ("entity", "entity__merged_into"))
+    return Q(Exists(open_to(member, own))) | Exists(open_to(member, merged))
+
+
 def not_open_to(member: Member, entities: QuerySet[Entity]) -> QuerySet[Entity]:
     """For lists whose order or filters would give away a verdict or a prediction."""
-    return entities.exclude(pk__in=open_to(member, items_about(member.project)).values("subject"))
+    return entities.exclude(is_open_to(member))
 
 
 def sheets(project: Project, entities: Sequence[Entity], viewer: Member | None) -> list[Sheet]:

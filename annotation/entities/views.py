@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -18,6 +17,7 @@ from annotation.entities.sparklines import sparkline
 from annotation.forms import bind, refusals_shown_on
 from annotation.labeling.kinds import KINDS
 from annotation.learning.inputs import daily_counts
+from annotation.paging import page_of
 from annotation.projects.access import project_page
 from annotation.projects.models import Member, Role
 
@@ -30,7 +30,7 @@ def _entity(member: Member, entity: int) -> Entity:
 def entities(request: HttpRequest, member: Member) -> HttpResponse:
     project, form = member.project, EntityFilter(member, request.GET)
     found = form.entities().select_related("prediction").defer("prediction__post_scores")
-    page = Paginator(found, 50).get_page(request.GET.get("page"))
+    page = page_of(request, found)
     daily, stream = daily_counts(list(page)), Stream.of(project)
     context = {
         "form": form,

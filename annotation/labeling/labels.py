@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from annotation.corpus.bulk import belonging_to
 from annotation.corpus.models import Entity
 from annotation.corpus.tree import Tree
 from annotation.labeling.kinds.emerging import EMERGING, NOT_EMERGING
@@ -25,7 +26,7 @@ def items_about(project: Project, entities: Collection[int] | None = None) -> Qu
     items = Item.objects.filter(campaign__project=project)
     if entities is not None:
         family = Entity.objects.filter(Q(pk__in=entities) | Q(merged_into__in=entities))
-        items = Item.objects.filter(entity__in=family, campaign__project=project)
+        items = Item.objects.filter(belonging_to(project, "campaign__project"), entity__in=family)
     return items.annotate(subject=Coalesce("entity__merged_into", "entity"))
 
 

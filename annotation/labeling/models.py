@@ -168,7 +168,7 @@ class Basis(models.TextChoices):
 class Item(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="items", db_index=False)
     entity = models.ForeignKey(Entity, models.RESTRICT, related_name="items")
-    post = models.ForeignKey(Post, models.RESTRICT, null=True, blank=True, related_name="+")
+    post = models.ForeignKey(Post, models.RESTRICT, null=True, blank=True, related_name="+", db_index=False)
     position = models.PositiveIntegerField(
         help_text="The queue's order: a seeded shuffle, until picked items trade places."
     )
@@ -197,6 +197,8 @@ class Item(models.Model):
 
     class Meta:
         indexes = [
+            models.Index(fields=["post"], condition=models.Q(post__isnull=False), name="item_post"),
+            models.Index(fields=["campaign", "id"]),
             models.Index(fields=["campaign", "position"]),
             models.Index(fields=["campaign", "settled_at"]),
             models.Index(fields=["campaign", "purpose", "position"], condition=models.Q(open=True), name="item_queue"),

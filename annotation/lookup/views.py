@@ -3,7 +3,6 @@ from urllib.parse import urljoin
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -13,6 +12,7 @@ from annotation.forms import bind, refusals_shown_on
 from annotation.lookup.filling import enqueue_if_enabled
 from annotation.lookup.models import LookupSettings
 from annotation.lookup.settings import change_lookup, status_of
+from annotation.paging import page_of
 from annotation.projects.access import project_page
 from annotation.projects.models import Member, Role
 
@@ -39,7 +39,7 @@ def home(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "form": form,
         "status": status_of(project),
-        "page": Paginator(names, _PER_PAGE).get_page(request.GET.get("page")),
+        "page": page_of(request, names, _PER_PAGE),
         "articles": urljoin(settings.WIKIPEDIA_API.replace("{language}", project.language), "/wiki/"),
         "tree": tree_of(project),
     }

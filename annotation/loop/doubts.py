@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 from django.db.models.fields.json import KeyTextTransform, KeyTransform
 
-from annotation.entities.sheets import not_open_to
+from annotation.entities.sheets import is_open_to
 from annotation.labeling.kinds.emerging import EMERGING, NOT_EMERGING
 from annotation.labeling.models import Basis, Item, KindName, Outcome
 from annotation.learning.examples import is_reserved
@@ -32,8 +32,10 @@ DOUBTED = (
 
 
 def doubted_items(member: Member) -> QuerySet[Item]:
-    visible = not_open_to(member, member.project.entities.current())
-    items = Item.objects.filter(DOUBTED, campaign__project=member.project, entity__in=visible)
+    campaigns = list(member.project.campaigns.values_list("pk", flat=True))
+    items = Item.objects.filter(DOUBTED, campaign__in=campaigns, entity__merged_into=None).exclude(
+        is_open_to(member, "entity")
+    )
     return items.select_related("campaign", "entity__prediction").defer("campaign__frozen_report").order_by("-pk")
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Min
 
+from annotation.corpus.models import Entity
 from annotation.corpus.tree import Tree
 from annotation.labeling.kinds.emerging import YesOrNo
 from annotation.labeling.models import Item, KindName, Outcome
@@ -14,6 +15,8 @@ from annotation.projects.models import Project
 from modeling.sampling.accuracy import Case
 
 QUESTIONS = (KindName.TYPE, KindName.EMERGING)
+# The latest this many audit verdicts give an accuracy to within about two points.
+AUDIT_LIMIT = 2000
 
 
 def validation_cases(version: ModelVersion | None) -> list[Case]:
@@ -33,32 +36,27 @@ def proposal(kind: str, emerging_score: float, types: list[dict[str, Any]]) -> t
 
 def audit_cases(project: Project, kind: str, versions: list[ModelVersion], tree: Tree) -> dict[int, dict[int, Case]]:
     """By version number and entity: what each version that served said of the audit entities that have a verdict."""
-    audit = Item.objects.filter(campaign__project=project, audit=True)
-    settled = audit.filter(campaign__kind=kind, outcome=Outcome.SETTLED)
-    verdicts = {
-        entity: verdict
-        for entity, verdict in settled.order_by("settled_at").values_list("entity", "verdict")
-        if kind != KindName.TYPE or tree.get(verdict)
-    }
-    judged = {"entity__in": settled.values("entity")}
-    reserved_by = dict(audit.filter(**judged).values_list("entity").annotate(first=Min("pk")))
+    campaigns = list(project.campaigns.filter(kind=kind).values_list("pk", flat=True))
+    settled = Item.objects.filter(campaign__in=campaigns, audit=True, outcome=Outcome.SETTLED).order_by("-settled_at")
+    latest = list(settled.values_list("entity", "verdict")[:AUDIT_LIMIT])
+    verdicts = {entity: verdict for entity, verdict in reversed(latest) if kind != KindName.TYPE or tree.get(verdict)}
+    judged = {"entity__in": list(verdicts)}
+    reserved_by = dict(Item.objects.filter(audit=True, **judged).values_list("entity").annotate(first=Min("pk")))
     last_items = {version.number: version.data["last_item"] for version in versions}
-    labelled = _labelled_elsewhere(project)
+    labelled = _labelled_elsewhere(list(verdicts))
     rows = [
         *PastPrediction.objects.filter(**judged).values_list("entity", "number", "emerging_score", "types"),
         *Prediction.objects.filter(**judged).values_list("entity", "version__number", "emerging_score", "types"),
     ]
     cases: dict[int, dict[int, Case]] = defaultdict(dict)
     for entity, number, score, types in rows:
-        if entity not in verdicts or entity not in reserved_by:
-            continue
         # A version may have learned the label of an entity that became an audit entity only later.
         if not (number and entity in labelled and reserved_by[entity] > last_items.get(number, 0)):
             cases[number or 0][entity] = Case(verdicts[entity], *proposal(kind, score, types))
     return cases
 
 
-def _labelled_elsewhere(project: Project) -> set[int]:
-    assisted = Item.objects.filter(campaign__project=project, audit=False, outcome=Outcome.SETTLED)
-    curated = project.entities.exclude(type="", emerging=None)
+def _labelled_elsewhere(entities: list[int]) -> set[int]:
+    assisted = Item.objects.filter(entity__in=entities, audit=False, outcome=Outcome.SETTLED)
+    curated = Entity.objects.filter(pk__in=entities).exclude(type="", emerging=None)
     return {*assisted.values_list("entity", flat=True), *curated.values_list("pk", flat=True)}

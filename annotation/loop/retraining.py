@@ -10,6 +10,9 @@ from annotation.labeling.models import KindName, Outcome
 from annotation.learning.examples import is_reserved
 from annotation.projects.models import Project
 
+# Verdicts are counted every few seconds, so the count stops this far past what a training waits for.
+_SURPLUS = 10_000
+
 
 def last_training(project: Project) -> Job | None:
     return project.jobs.filter(kind=JobKind.TRAIN).order_by("pk").last()
@@ -25,7 +28,9 @@ def new_verdicts(project: Project) -> int:
         items = items.filter(settled_at__gt=last.started_at or last.created_at)
     if project.training_end:
         items = items.exclude(entity__prediction__cutoff__gt=project.training_end)
-    return items.exclude(verdict=NO_TYPE).filter(~is_reserved()).count()
+    return (
+        items.exclude(verdict=NO_TYPE).filter(~is_reserved()).values("pk")[: project.retrain_after + _SURPLUS].count()
+    )
 
 
 def _is_due(project: Project) -> bool:

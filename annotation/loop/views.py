@@ -1,6 +1,5 @@
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -14,6 +13,7 @@ from annotation.loop import bulk, charts
 from annotation.loop.doubts import describe, doubted_items
 from annotation.loop.retraining import last_training
 from annotation.loop.summary import summary_of
+from annotation.paging import page_of
 from annotation.projects.access import project_page
 from annotation.projects.models import Member, Role
 from modeling.sampling.accuracy import FEWEST_CASES, WANTED_PRECISION
@@ -39,7 +39,7 @@ class ReviewForm(forms.Form):
 @project_page(Role.ADJUDICATOR)
 def home(request: HttpRequest, member: Member) -> HttpResponse:
     summary = summary_of(member.project)
-    page = Paginator(doubted_items(member), _DOUBTS_PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, doubted_items(member), _DOUBTS_PER_PAGE, pages_ahead=10)
     context = summary | {
         "questions": [one | {"chart": charts.learning_curve(one["curve"])} for one in summary["questions"]],
         "reliability": charts.reliability(summary["calibration"]),

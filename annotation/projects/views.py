@@ -3,7 +3,6 @@
 from copy import copy
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -13,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.corpus.settings import change_settings
 from annotation.forms import bind, valid_data
+from annotation.paging import page_of
 from annotation.projects import invitations
 from annotation.projects.access import project_page
 from annotation.projects.forms import InvitationForm, MemberForm, SettingsForm
@@ -77,4 +77,4 @@ def settings(request: HttpRequest, member: Member) -> HttpResponse:
 @project_page(Role.ADMIN)
 def activity(request: HttpRequest, member: Member) -> HttpResponse:
     events = member.project.events.select_related("user").order_by("-pk")
-    return render(request, "projects/activity.html", {"page": Paginator(events, 50).get_page(request.GET.get("page"))})
+    return render(request, "projects/activity.html", {"page": page_of(request, events)})

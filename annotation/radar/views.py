@@ -2,7 +2,6 @@ from datetime import timedelta
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -16,12 +15,13 @@ from annotation.entities.sparklines import sparkline
 from annotation.forms import valid_data
 from annotation.labeling.models import CampaignState
 from annotation.learning.inputs import daily_counts
+from annotation.paging import page_of
 from annotation.projects.access import project_page
 from annotation.projects.invitations import absolute
 from annotation.projects.models import Member, Role
 from annotation.radar import watching
 from annotation.radar.entries import digest, entries
-from annotation.radar.filters import RadarFilter
+from annotation.radar.filters import RadarFilter, discovered
 
 # A line's sparkline shows the weeks around its find.
 _BEFORE, _AFTER = timedelta(days=29), timedelta(days=10)
@@ -40,7 +40,7 @@ def _back(request: HttpRequest, member: Member) -> HttpResponse:
 def radar(request: HttpRequest, member: Member) -> HttpResponse:
     project, watcher = member.project, watching.note_visit(member)
     form = RadarFilter(member, request.GET, watcher.previous_visit)
-    page = Paginator(form.entities(), 40).get_page(request.GET.get("page"))
+    page = page_of(request, form.entities(), 40)
     listed, daily = entries(member, list(page)), daily_counts(list(page))
     days = [entry.entity.discovery.day for entry in listed]
     context = {
@@ -56,7 +56,7 @@ def radar(request: HttpRequest, member: Member) -> HttpResponse:
         "withheld": form.withheld(),
         "narrowed": form.given().keys() - {"q", "period", "show"},
         "has_posts": Stream.of(project).posts,
-        "has_finds": bool(page) or project.entities.filter(discovery__isnull=False).exists(),
+        "has_finds": bool(page) or discovered(project).exists(),
         "campaigns": project.campaigns.filter(desk=False).exclude(state=CampaignState.CLOSED).only("name", "project"),
         "setup": {"api": reverse("api:radar", args=[project.slug]), "types": form.tree.for_browser()},
     }

@@ -2,11 +2,12 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRefresh
 
 from annotation.errors import RefusalError
 from annotation.projects.access import project_page
 from annotation.projects.models import Member, Role
-from annotation.reports.current import report_of
+from annotation.reports.current import draft_of, is_drafted, report_of
 from annotation.reports.downloads import download
 from annotation.reports.forms import SelectionForm
 from annotation.reports.page import Page
@@ -15,7 +16,16 @@ from annotation.reports.page import Page
 @project_page(Role.ADJUDICATOR)
 def report(request: HttpRequest, member: Member, campaign: int) -> HttpResponse:
     found = get_object_or_404(member.project.campaigns, pk=campaign)
-    return render(request, "reports/report.html", {"page": Page(found, report_of(found), linked=True)})
+    if not is_drafted(found):
+        return render(request, "reports/report.html", {"page": Page(found, report_of(found), linked=True)})
+    draft, renewing = draft_of(found)
+    if request.headers.get("HX-Request"):
+        return HttpResponse(status=204) if renewing else HttpResponseClientRefresh()
+    if draft is None:
+        return render(request, "reports/waiting.html", {"campaign": found})
+    return render(
+        request, "reports/report.html", {"page": Page(found, draft.report, linked=True), "renewing": renewing}
+    )
 
 
 @project_page(Role.ADJUDICATOR)

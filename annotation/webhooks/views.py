@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -8,6 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotation.forms import bind, refusals_shown_on
+from annotation.paging import page_of
 from annotation.projects.access import project_page
 from annotation.projects.models import Member, Role
 from annotation.webhooks import editing
@@ -34,7 +34,7 @@ def detail(request: HttpRequest, member: Member, webhook: int) -> HttpResponse:
             editing.change_webhook(member, stored, **form.cleaned_data)
             messages.success(request, _("Saved."))
             return redirect("webhooks:webhook", member.project.slug, webhook)
-    page = Paginator(stored.deliveries.order_by("-pk"), 25).get_page(request.GET.get("page"))
+    page = page_of(request, stored.deliveries.order_by("-pk"), 25)
     return render(request, "webhooks/webhook.html", {"form": form, "webhook": stored, "page": page})
 
 

@@ -1,7 +1,6 @@
 """The pages on which a study is run."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -19,6 +18,7 @@ from annotation.labeling.forms import CampaignForm, ExtendForm, GuidelineForm, S
 from annotation.labeling.models import Campaign, CampaignState, Outcome, Purpose
 from annotation.labeling.progress import answered_by, progress_of
 from annotation.loop.doubts import DOUBTED
+from annotation.paging import page_of
 from annotation.prepared import prepared
 from annotation.projects.access import project_page
 from annotation.projects.models import Member, Role
@@ -84,7 +84,7 @@ def campaign(request: HttpRequest, member: Member, campaign: int) -> HttpRespons
         "tree": tree_of(member.project),
         "lists": [(name, title) for name, (title, _condition) in ITEM_LISTS.items()],
         "shown": shown,
-        "page": Paginator(items, 50).get_page(request.GET.get("page")),
+        "page": page_of(request, items, pages_ahead=10 if shown == "doubted" else 100),
     }
     return render(request, "labeling/campaign.html", context)
 
