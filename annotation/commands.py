@@ -78,6 +78,11 @@ class ProjectCommand(FirstdayCommand):
         raise NotImplementedError
 
 
+def address_of(path: str) -> str:
+    """A command cannot know where the server listens, so without FIRSTDAY_URL this takes the default."""
+    return (settings.PUBLIC_URL or "http://127.0.0.1:8000") + path
+
+
 def at_least(minimum: int) -> Callable[[str], int]:
     def whole_number(text: str) -> int:
         if not minimum <= int(text) < 2**31:

@@ -75,11 +75,10 @@ def prepared(build: Callable[..., QuerySet[Any, Any]]) -> Callable[..., list[Any
 
     def run(*arguments: Any, **shape: Any) -> list[Any]:
         lists = [_padded(argument) if isinstance(argument, list) else [argument] for argument in arguments]
-        select = compiled(tuple(map(len, lists)), **shape)
-        try:
-            return select.rows([value for values in lists for value in values]) if select else []
-        except OverflowError:  # A key from a URL that is too large for SQLite names nothing.
-            return []
+        select, values = compiled(tuple(map(len, lists)), **shape), [value for some in lists for value in some]
+        # A URL can hold a key that no database can.
+        fits = all(value < 2**63 for value in values if isinstance(value, int))
+        return select.rows(values) if select and fits else []
 
     return run
 

@@ -58,6 +58,8 @@ def restore(path: Path, progress: Progress, *, replace: bool) -> Manifest:
 
 def _manifest(archive: ZipFile) -> Manifest:
     manifest = orjson.loads(archive.read(MANIFEST))
+    if damaged := archive.testzip():
+        raise BadZipFile(f"{damaged} fails its checksum")
     manifest["migrations"] = list(map(tuple, manifest["migrations"]))
     if manifest["format"] > FORMAT or not set(manifest["migrations"]) <= MigrationLoader(None).graph.nodes.keys():
         raise RefusalError("The backup was made by a later release of Firstday. Upgrade this one first.")

@@ -43,6 +43,15 @@ def start_beat() -> None:
     EmbeddedService(celery, thread=True, scheduler_cls="celery.beat:Scheduler").start()
 
 
+def is_reachable() -> bool:
+    try:
+        with celery.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+    except Exception:  # Each transport fails in its own way.
+        return False
+    return True
+
+
 def send(job: Job) -> bool:
     try:
         celery.send_task(TASK_NAME, args=[job.pk], queue=queue_of(job.kind))

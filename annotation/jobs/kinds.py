@@ -4,6 +4,8 @@ from annotation.jobs.models import JobKind
 
 # Waiting for another server must not hold up local work, so it has a queue of its own.
 QUICK, LONG, NETWORK = QUEUES = ("quick", "long", "network")
+# The scheduler reports itself as workers do, under this name.
+SCHEDULER = "scheduler"
 
 HANDLERS: dict[str, tuple[str, str]] = {
     JobKind.IMPORT_POSTS: (QUICK, "annotation.corpus.imports.posts.import_posts"),

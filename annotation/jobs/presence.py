@@ -5,7 +5,7 @@ import socket
 import threading
 import time
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -44,16 +44,17 @@ def worker_context(request: HttpRequest) -> dict[str, Any]:
     return {"workers_are_up": workers_are_up}
 
 
-def announce(queues: Collection[str]) -> None:
-    """Keep reporting, for as long as this process lives, that it serves `queues`."""
+def announce(queues: Collection[str], reaches_broker: Callable[[], bool]) -> None:
+    """Keep reporting that this process serves `queues`, for as long as it lives and can."""
+    worker = Worker(name=process_name(), queues=list(queues))
 
     def report() -> None:
         while True:
             try:
-                worker = Worker(name=process_name(), queues=list(queues), seen_at=timezone.now())
-                Worker.objects.bulk_create(
-                    [worker], update_conflicts=True, unique_fields=["name"], update_fields=["queues", "seen_at"]
-                )
+                if reaches_broker():
+                    worker.seen_at = timezone.now()
+                    renewed = {"unique_fields": ["name"], "update_fields": ["queues", "seen_at"]}
+                    Worker.objects.bulk_create([worker], update_conflicts=True, **renewed)  # type: ignore[arg-type]
             except (DatabaseError, InterfaceError):
                 connection.close()  # The next report reconnects.
             time.sleep(settings.STALL_SECONDS / 6)

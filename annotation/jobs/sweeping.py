@@ -13,9 +13,9 @@ from django.db import connection
 from django.db.models import Q
 from django.utils import timezone
 
-from annotation.jobs.kinds import ROUTINE, queue_of
+from annotation.jobs.kinds import ROUTINE, SCHEDULER, queue_of
 from annotation.jobs.models import UNFINISHED, Job, JobState, Worker
-from annotation.jobs.presence import live_queues, silence_limit
+from annotation.jobs.presence import announce, live_queues, silence_limit
 from annotation.projects.sessions import SessionStore
 
 logger = logging.getLogger(__name__)
@@ -71,9 +71,10 @@ def tidy() -> None:
 
 def run_scheduler() -> None:
     """Run Celery beat in a thread, and sweep for ever."""
-    from annotation.jobs.broker import start_beat
+    from annotation.jobs.broker import is_reachable, start_beat
 
     start_beat()
+    announce([SCHEDULER], is_reachable)
     for turn in count():
         try:
             recover_stalled()

@@ -15,7 +15,14 @@ from tests.support.routes import fill, parameters, project_routes
 from tests.support.study import post
 
 PHONE, DESKTOP = {"width": 375, "height": 700}, {"width": 1280, "height": 800}
-OTHER_PAGES = ["/projects/", "/projects/new/", "/account/", "/account/password/", "/p/study/entities/987654/"]
+OTHER_PAGES = [
+    "/password/x/y/",
+    "/projects/",
+    "/projects/new/",
+    "/account/",
+    "/account/password/",
+    "/p/study/entities/987654/",
+]
 # The study's own text is Japanese, so that any Latin word on a page comes from the interface.
 NAMES = ["オルベリン", "汐鳴台", "テシックワン", "鳴瀬戸ハルキ", "笹舟屋製菓", "星灯記"]
 TEXTS = ["新作『{}』を本日公開", "{}の予告編を見た", "やっと{}を終えた"]

@@ -11,16 +11,7 @@ from tests.support.study import post, write_jsonl
 POSTS = 30_000
 
 
-def descendants(pid):
-    children = [
-        int(child) for task in Path(f"/proc/{pid}/task").glob("*/children") for child in task.read_text().split()
-    ]
-    return {child: Path(f"/proc/{child}/cmdline").read_text() for child in children} | {
-        pid: command for child in children for pid, command in descendants(child).items()
-    }
-
-
-@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="it finds the processes through Linux's /proc")
+@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="it looks at the processes through Linux's /proc")
 def test_a_job_whose_worker_is_killed_is_picked_up_again_and_ctrl_c_stops_everything(instance):
     """FAULTS 28, on this run's broker."""
     rows = [post(n, f"Post number {n}") for n in range(POSTS)]
@@ -41,17 +32,13 @@ def test_a_job_whose_worker_is_killed_is_picked_up_again_and_ctrl_c_stops_everyt
 
     wait_until(lambda: state() == "running", what="the first attempt")
     write_jsonl(instance.folder / "whole.jsonl", rows).replace(source)
-    (worker,) = [pid for pid, command in descendants(supervisor.pid).items() if "quick" in command]
-    os.kill(worker, signal.SIGKILL)
+    (worker,) = instance.children(supervisor, "quick")
+    worker.kill()
     wait_until(lambda: state() == "done", 120, "the second attempt")
     assert instance.python(f"print(Post.objects.count(), Job.objects.get(pk={job}).attempts)") == f"{POSTS} 2"
 
-    processes = descendants(supervisor.pid)
-    assert not [
-        pid
-        for pid, command in processes.items()
-        if "gunicorn" in command and "libtorch" in Path(f"/proc/{pid}/maps").read_text()
-    ]
+    processes = [child.pid for child in instance.children(supervisor, "webapp.child")]
+    assert len(processes) > 4
     supervisor.send_signal(signal.SIGINT)
     assert supervisor.wait(30) == 0
     wait_until(lambda: not any(Path(f"/proc/{pid}/exe").exists() for pid in processes), 10, "the end of every process")

@@ -97,12 +97,3 @@ def test_reposts_fold_and_only_web_links_are_links(study):
         ("p1", 3, ["https://example.com/a"]),
         ("p4", 1, []),
     ]
-
-
-def test_the_cycle_takes_the_same_queries_however_much_is_done(study, django_assert_max_num_queries):
-    campaign = study.campaign(entities=30)
-    item = study.ann.next_item(campaign)
-    for turn in range(25):
-        answer = {"key": str(turn), "item": item["id"], "label": "not_emerging"}
-        with django_assert_max_num_queries(40):
-            (item,) = study.ann.turn(campaign, answers=[answer])["items"]

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from modeling.matching import NameMatcher, name_spans
-from modeling.text import fold, fold_with_origins
+from modeling.text import fold, fold_with_origins, folds_in_place
 
 TRICKY = st.text(
     st.sampled_from([*"aZ9 -'’ßﬁİＧｶﾞあ𠮷\n\u0301\u200b™", "👨‍👩‍👧", "🇯🇵"]).map(lambda text: text[0]), max_size=20
@@ -49,3 +49,10 @@ def test_folding_with_origins_folds_alike(text):
     folded, origins = fold_with_origins(text.replace("\u200b", ""))
     assert folded.rstrip() == fold(text)
     assert len(origins) == len(folded)
+
+
+@settings(derandomize=True, max_examples=500, deadline=None)
+@given(st.text("aZ ’“—é日ßẞǅİﬁ™…Ａｶﾞ\u0301\u00ad\u200d\ufe0f\u1100\u1161\U0001f1ef", max_size=6))
+def test_a_text_said_to_fold_in_place_does(text):
+    if folds_in_place(text, fold(text)):
+        assert fold_with_origins(text) == (fold(text), [(place, place + 1) for place in range(len(text))])

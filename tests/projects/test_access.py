@@ -1,10 +1,8 @@
 import pytest
-from django.apps import apps
 from django.test import Client
 
-from tests.support.routes import fill, ids_of, parameters, project_routes
+from tests.support.routes import METHODS, everything, fill, ids_of, parameters, project_routes
 
-METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 # All that an annotator may reach. Anything else must refuse them.
 READABLE = {
     "",
@@ -30,11 +28,6 @@ WRITABLE = {
     "radar/filters/<int:saved>/",
     "radar/filters/<int:saved>/delete/",
 }
-
-
-def everything():
-    models = [model for model in apps.get_models() if model.__module__.startswith("annotation.")]
-    return {model.__name__: sorted(map(str, model.objects.values_list())) for model in models}
 
 
 def requests(client, **values):

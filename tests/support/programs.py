@@ -15,10 +15,12 @@ def find(*names):
     return next(filter(None, (shutil.which(name, path=os.pathsep.join(folders)) for name in names)), None)
 
 
+def lacking(reason):
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+
 def require(*names):
-    if not (path := find(*names)):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{names[0]} is not installed")
-    return path
+    return find(*names) or lacking(f"{names[0]} is not installed")
 
 
 def free_port():
@@ -26,11 +28,11 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def wait_until(condition, seconds=60, what="the condition"):
+def wait_until(condition, seconds=60, what="the condition", pause=0.05):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"{what} did not come about in {seconds} s"
-        time.sleep(0.05)
+        time.sleep(pause)
     return result
 
 

@@ -1,8 +1,11 @@
-"""Every route under a project, so that a new one is tested for access without anyone remembering to."""
+"""Every route, so that a new one is tested for access without anyone remembering to."""
 
 import re
 
+from django.apps import apps
 from django.urls import get_resolver
+
+METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
 
 def _walk(patterns, prefix=""):
@@ -13,8 +16,12 @@ def _walk(patterns, prefix=""):
             yield prefix + str(entry.pattern)
 
 
+def all_routes():
+    return ["/" + route for route in _walk(get_resolver().url_patterns)]
+
+
 def project_routes():
-    return ["/" + route for route in _walk(get_resolver().url_patterns) if "<slug:project>" in route]
+    return [route for route in all_routes() if "<slug:project>" in route]
 
 
 def ids_of(study):
@@ -31,6 +38,11 @@ def ids_of(study):
         "job": study.project.jobs.first().pk,
         "saved": study.admin.api("POST", "radar/filters/", {"name": "Mine", "query": ""})["id"],
     }
+
+
+def everything():
+    models = [model for model in apps.get_models() if model.__module__.startswith("annotation.")]
+    return {model.__name__: sorted(map(str, model.objects.values_list())) for model in models}
 
 
 def parameters(route):

@@ -64,16 +64,19 @@ class Postgres(Server):
 
     def _answers(self):
         with suppress(psycopg2.OperationalError):
-            return self.execute("SELECT 1") is None
+            return self.execute("SELECT 1")
 
     def start(self):
         self.process = self._run("postgres", f"--port={self.port}", "-k", "", "-h", "127.0.0.1", *self.settings)
         wait_until(self._answers, what="PostgreSQL")
 
     def execute(self, statement, database="postgres"):
+        """Returns the first value of the first row, if there is one."""
         with closing(psycopg2.connect(f"{self.url}/{database}")) as connection:
             connection.autocommit = True
-            connection.cursor().execute(statement)
+            cursor = connection.cursor()
+            cursor.execute(statement)
+            return next(cursor, [None])[0] if cursor.description else None
 
     def create(self, database):
         self.execute(f"CREATE DATABASE {database}")

@@ -3,7 +3,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from annotation.jobs.kinds import QUEUES, ROUTINE
+from annotation.jobs.kinds import QUEUES, ROUTINE, SCHEDULER
 from annotation.jobs.models import UNFINISHED, Job, JobState
 from annotation.jobs.presence import live_queues, live_workers
 
@@ -21,7 +21,7 @@ def all_jobs(request: HttpRequest) -> HttpResponse:
     whole, served = jobs.filter(parent=None), live_queues()
     context = {
         "workers": [(worker, running.get(worker.name)) for worker in live_workers().order_by("name")],
-        "unserved": [queue for queue in QUEUES if not served[queue]],
+        "unserved": [queue for queue in (*QUEUES, SCHEDULER) if not served[queue]],
         "unfinished": whole.filter(state__in=UNFINISHED).reverse()[:_LISTED],
         "failed": whole.filter(state=JobState.FAILED)[:_LISTED],
         "done": whole.filter(state=JobState.DONE).exclude(kind__in=ROUTINE)[:_LISTED],

@@ -15,7 +15,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from annotation.corpus.models import Stream
-from annotation.jobs.kinds import QUEUES
+from annotation.jobs.kinds import QUEUES, SCHEDULER
 from annotation.jobs.models import Job, JobState
 from annotation.jobs.presence import live_queues
 from annotation.labeling.models import Campaign, CampaignState
@@ -36,7 +36,7 @@ def _gauge(name: str, meaning: str, labels: list[str], rows: Any) -> Metric:
 class _Instance(Collector):
     def collect(self) -> Iterator[Metric]:
         served, now = live_queues(), timezone.now()
-        yield _gauge("workers", "Live workers.", ["queue"], [(queue, served[queue]) for queue in QUEUES])
+        yield _gauge("workers", "Live workers.", ["queue"], [(queue, served[queue]) for queue in (*QUEUES, SCHEDULER)])
         jobs = Job.objects.values_list("kind", "state").annotate(Count("pk"))
         yield _gauge("jobs", "Jobs on record.", ["kind", "state"], jobs)
         oldest = Job.objects.filter(state=JobState.QUEUED).aggregate(created=Min("created_at"))["created"] or now

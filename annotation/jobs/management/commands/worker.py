@@ -10,7 +10,7 @@ from django.utils.module_loading import import_string
 from kombu.transport.sqlalchemy import Transport as SqlTransport
 
 from annotation.commands import FirstdayCommand
-from annotation.jobs.broker import TASK_NAME, TICK_NAME, celery
+from annotation.jobs.broker import TASK_NAME, TICK_NAME, celery, is_reachable
 from annotation.jobs.kinds import LONG, QUEUES, TICKS
 from annotation.jobs.presence import announce
 from annotation.jobs.running import run_job
@@ -40,7 +40,7 @@ class Command(FirstdayCommand):
         # Annotators come first: models run at a lower priority, and their idle threads sleep instead of spinning.
         os.nice(10 if queues == [LONG] else 0)
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-        worker_ready.connect(lambda **signal: announce(queues), weak=False)
+        worker_ready.connect(lambda **signal: announce(queues, is_reachable), weak=False)
         # As a transport option, this would be passed on to SQLAlchemy, which refuses it.
         SqlTransport.polling_interval = 0.2
         # Celery warns root about pickled messages. Ours are JSON, and hold only an id.

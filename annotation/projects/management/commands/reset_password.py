@@ -1,9 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.conf import settings
-
-from annotation.commands import FirstdayCommand
+from annotation.commands import FirstdayCommand, address_of
 from annotation.errors import RefusalError
 from annotation.projects.models import User
 from annotation.projects.passwords import reset_link
@@ -19,4 +17,4 @@ class Command(FirstdayCommand):
         user = User.objects.filter(username=username).first()
         if user is None:
             raise RefusalError(f"There is no account {username!r}.")
-        self.stdout.write((settings.PUBLIC_URL or "http://127.0.0.1:8000") + reset_link(user))
+        self.stdout.write(address_of(reset_link(user)))
