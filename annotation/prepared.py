@@ -11,7 +11,7 @@ from typing import Any
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Expression, Field, Model, QuerySet
-from django.db.models.query import ModelIterable, get_related_populators  # type: ignore[attr-defined]
+from django.db.models.query import ModelIterable, get_related_populators
 
 from annotation.statements import read, write
 
@@ -27,7 +27,7 @@ class _Slot(Expression):
         super().__init__(output_field=Field())
         self._places = [_Place(index) for index in range(start, start + size)]
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         return f"({', '.join(['%s'] * len(self._places))})", self._places
 
 
@@ -40,7 +40,8 @@ class _Select:
         self._model = rows.model if rows._iterable_class is ModelIterable else None
         if self._model:
             self._names = [columns[index].target.attname for index in self._compiler.klass_info["select_fields"]]
-            self._related = get_related_populators(self._compiler.klass_info, self._compiler.select, DEFAULT_DB_ALIAS)
+            layout = self._compiler.klass_info, self._compiler.select, DEFAULT_DB_ALIAS
+            self._related = get_related_populators(*layout)  # type: ignore[call-arg]  # The stubs are Django 6's.
 
     def rows(self, values: Sequence[Any]) -> list[Any]:
         rows = read(self._sql, *[values[one] if isinstance(one, _Place) else one for one in self._params])
@@ -67,7 +68,7 @@ def prepared(build: Callable[..., QuerySet[Any, Any]]) -> Callable[..., list[Any
 
     @cache
     def compiled(sizes: tuple[int, ...], **shape: Any) -> _Select | None:
-        arguments = [_Slot(sum(sizes[:index]), size) if size else [] for index, size in enumerate(sizes)]
+        arguments: list[Any] = [_Slot(sum(sizes[:index]), size) if size else [] for index, size in enumerate(sizes)]
         try:
             return _Select(build(*arguments, **shape))
         except EmptyResultSet:

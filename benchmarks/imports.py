@@ -12,24 +12,24 @@ import os
 import resource
 import subprocess
 import sys
-import tempfile
 import time
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
-from importlib import import_module
 from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
 
-import django
 import openpyxl
 import orjson
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
+from benchmarks.datasets import DATA, require_data
+from benchmarks.scratch import scratch_instance
+from tests.support.servers import Postgres
+
 ROOT = Path(__file__).parent.parent
-DATA = ROOT.parent / "shared" / "data"
 _SAMPLE_POSTS = 20_000
 _SMALLEST_SAMPLE = 20_000
 _SECONDS_A_READER = 0.3
@@ -69,12 +69,9 @@ def _fill(source: str, target: str, posts: int) -> int:
 
 def measure_command(stack: str, files: list[Path], grown: int) -> None:
     with ExitStack() as resources:
-        os.environ["FIRSTDAY_HOME"] = resources.enter_context(tempfile.TemporaryDirectory())
         if stack == "postgres":
-            server = resources.enter_context(import_module("tests.support.programs").postgres())
-            os.environ["DATABASE_URL"] = f"{server}/postgres"
-        django.setup()
-        import_module("annotation.commands").migrate_if_needed()
+            os.environ["DATABASE_URL"] = f"{resources.enter_context(Postgres()).url}/postgres"
+        resources.enter_context(scratch_instance())
 
         def row(case: str, project: str) -> None:
             posts, seconds, cpu = _import(files, project)
@@ -113,11 +110,9 @@ def _unpacked_size(content: bytes) -> int:
     return sum(each.file_size for each in zipfile.ZipFile(file).infolist()) if content[:2] == b"PK" else len(content)
 
 
+@scratch_instance()
 def measure_readers(stream: Path) -> None:
     """From bytes to rows that are ready to store, in CPU time. A small sample is read many times."""
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["FIRSTDAY_HOME"] = home
-        django.setup()
     from annotation.corpus.imports.posts import COLUMNS, parse_post
     from annotation.corpus.imports.reading import parsed, read
     from annotation.files.values import DateStyle
@@ -141,12 +136,9 @@ def main() -> None:
     parser.add_argument("--files", default="news-en-*", help="a pattern in ../shared/data/streams")
     parser.add_argument("--grown", type=int, default=5_000_000, help="posts in the large project; 0 leaves it out")
     options = parser.parse_args()
+    require_data()
     files = sorted((DATA / "streams").glob(options.files))
-    if not files:
-        print(f"Skipped: there are no streams in {DATA}.")
-        return
     os.environ.pop("DATABASE_URL", None)
-    os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
     heading = "| Database | Into | Posts | Seconds | Posts/s | Posts per CPU second of the command |\n" + "|---" * 6
     steps = {
         stack: (heading, partial(measure_command, stack, files, options.grown)) for stack in ("sqlite", "postgres")

@@ -5,28 +5,23 @@ names. The last line is JSON.
 """
 
 import argparse
-import http.client
 import json
-import os
 import random
 import re
 import shutil
 import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-import django
 import numpy as np
 from playwright.sync_api import sync_playwright
 
+from benchmarks.scratch import scratch_instance
+
 POSTS_PER_ITEM, LONG_TIMELINE = 10, 100_000
-ANNOTATORS, SECONDS = 8, 10
 DELAY_MS, PRESSES, PRESS_EVERY_MS = 200, 100, 150
 KEYS = {"emerging": "n", "type": "0", "first_day": "n"}
 _WORDS = "launch trailer review first look today price leak update team season record opens named wins deal".split()  # noqa: SIM905
@@ -42,8 +37,8 @@ new MutationObserver(() => {
 """
 
 
-def build(slug: str, items: int) -> tuple[dict[str, int], list[str]]:
-    """Return the key of a campaign of each kind, and a session for each annotator."""
+def build(slug: str, items: int) -> tuple[dict[str, int], str]:
+    """Return the key of a campaign of each kind, and an annotator's session."""
     from django.test import Client
 
     from annotation.corpus.bulk import batches
@@ -73,13 +68,10 @@ def build(slug: str, items: int) -> tuple[dict[str, int], list[str]]:
         for kind in KEYS
     }
     project.jobs.all().delete()  # No model runs beside the measurement.
-    sessions = []
-    for number in range(ANNOTATORS):
-        user, client = User.objects.create(username=f"{slug}-{number}", simulated=True), Client()
-        project.members.create(user=user, role=Role.ANNOTATOR)
-        client.force_login(user)
-        sessions.append(client.cookies["sessionid"].value)
-    return campaigns, sessions
+    user, client = User.objects.create(username=slug, simulated=True), Client()
+    project.members.create(user=user, role=Role.ANNOTATOR)
+    client.force_login(user)
+    return campaigns, client.cookies["sessionid"].value
 
 
 @contextmanager
@@ -89,23 +81,6 @@ def server() -> Iterator[str]:
             yield re.findall(r"http://([\d.:]+)", up.stdout.readline() if up.stdout else "")[0]
         finally:
             up.terminate()
-
-
-def cycles(host: str, path: str, session: str, deadline: float) -> list[float]:
-    """Answer and get the next item, with the request that the page makes. Return each cycle's seconds."""
-    token = "0" * 32
-    headers = {"Cookie": f"sessionid={session}; csrftoken={token}", "X-CSRFToken": token}
-    connection, held, seconds = http.client.HTTPConnection(host), list[int](), list[float]()
-    while time.perf_counter() < deadline:
-        answers = [{"key": f"{item}", "item": item, "label": "not_emerging"} for item in held[:1]]
-        started, body = time.perf_counter(), json.dumps({"answers": answers, "have": held[1:], "count": 8})
-        connection.request("POST", path, body, headers | {"Content-Type": "application/json"})
-        hand = json.load(connection.getresponse())
-        if any("error" in receipt or receipt["late"] for receipt in hand["receipts"]):
-            raise RuntimeError(hand["receipts"])
-        held = hand["held"]
-        seconds += [time.perf_counter() - started] * len(answers)
-    return seconds
 
 
 def key_presses(host: str, path: str, session: str, key: str) -> dict[str, float]:
@@ -131,29 +106,19 @@ def key_presses(host: str, path: str, session: str, key: str) -> dict[str, float
 
 def measure(items: int) -> dict[str, Any]:
     slug = f"bench{items}"
-    campaigns, sessions = build(slug, items)
-    with server() as host, ThreadPoolExecutor(ANNOTATORS) as clients:
-        figures: dict[str, Any] = {
-            kind: key_presses(host, f"/p/{slug}/campaigns/{campaigns[kind]}/label/", sessions[0], key)
+    campaigns, session = build(slug, items)
+    with server() as host:
+        return {
+            kind: key_presses(host, f"/p/{slug}/campaigns/{campaigns[kind]}/label/", session, key)
             for kind, key in KEYS.items()
         }
-        queue = f"/api/v1/projects/{slug}/campaigns/{campaigns['emerging']}/queue/"
-        deadline = time.perf_counter() + SECONDS
-        runs = clients.map(lambda session: cycles(host, queue, session, deadline), sessions)
-        seconds = [cycle for run in runs for cycle in run]
-    return figures | {"cycles_per_second": len(seconds) / SECONDS, "cycle_median_ms": round(np.median(seconds) * 1000)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("items", nargs="*", type=int, default=[10_000, 100_000])
     sizes = parser.parse_args().items
-    with tempfile.TemporaryDirectory() as home:
-        os.environ |= {"FIRSTDAY_HOME": home, "DJANGO_SETTINGS_MODULE": "webapp.settings"}
-        django.setup()
-        from annotation.commands import migrate_if_needed
-
-        migrate_if_needed()
+    with scratch_instance():
         print(json.dumps({items: measure(items) for items in sizes}))
 
 

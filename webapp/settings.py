@@ -111,6 +111,9 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
         "timeout": 60,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000; PRAGMA journal_size_limit=67108864",
     }
+elif not DATABASES["default"].get("DISABLE_SERVER_SIDE_CURSORS"):  # A pooler would refuse the option.
+    # Compiling a query takes PostgreSQL longer than running any of ours.
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 BROKER_FILE = HOME / "broker.sqlite3"

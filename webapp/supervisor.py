@@ -31,7 +31,10 @@ class Supervisor:
             descriptors = [self._inherited[name]] if name in self._inherited else []
             # -P keeps a folder of the user's, named like one of ours, from being imported instead.
             self._children[name] = subprocess.Popen(
-                [sys.executable, "-P", "-m", *command], stdin=subprocess.DEVNULL, pass_fds=descriptors
+                [sys.executable, "-P", "-m", *command],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=descriptors,
             )
 
     def stop(self) -> None:

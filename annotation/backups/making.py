@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, BinaryIO, cast
 from zipfile import ZipFile
 
 import orjson
@@ -68,7 +68,10 @@ def _write(file: IO[bytes], progress: Progress) -> dict[str, Any]:
         expected, done, listed = sum(filter(None, last_keys.values())), 0, {}
         for table in kept:
             name, before = table._meta.db_table, done
-            with archive.open(table_member(name), "w", force_zip64=True) as member, pyzstd.open(member, "wb") as lines:
+            with (
+                archive.open(table_member(name), "w", force_zip64=True) as member,
+                pyzstd.ZstdFile(cast(BinaryIO, member), "wb") as lines,
+            ):
                 for rows, line in tables.dump(table):
                     lines.write(line)
                     progress(min(1, (done := done + rows) / max(1, expected)))

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, cast
 from zipfile import BadZipFile, ZipFile
 
 import orjson
@@ -99,7 +99,7 @@ def _clear(replace: bool) -> None:
 
 
 def _lines(archive: ZipFile, table: str) -> Iterator[bytes]:
-    with archive.open(table_member(table)) as member, pyzstd.open(member) as lines:
+    with archive.open(table_member(table)) as member, pyzstd.ZstdFile(cast(BinaryIO, member)) as lines:
         yield from lines
 
 

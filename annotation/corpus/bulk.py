@@ -1,14 +1,14 @@
 """Writing many rows at the database's own speed. The ORM's bulk_create is several times slower."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
 from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection, models
-from django.db.models.lookups import Exact
 
 T = TypeVar("T")
 
@@ -63,6 +63,16 @@ def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Sequenc
             cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows)
 
 
+def insert_records(model: type[models.Model], records: Sequence[Mapping[str, Any]]) -> None:
+    """As `insert_rows`, for rows that all name the same columns. The other columns get their defaults."""
+    if records:
+        rest = [field for field in model._meta.fields if field.attname not in records[0] and not field.primary_key]
+        defaults = [field.get_default() for field in rest]
+        stored = [json.dumps(value) if isinstance(value, list | dict) else value for value in defaults]
+        columns = [*records[0], *(field.attname for field in rest)]
+        insert_rows(model, columns, [(*record.values(), *stored) for record in records])
+
+
 def values_present(model: type[models.Model], owner: str, owner_id: int, column: str, values: list[str]) -> set[str]:
     """Those of `values` that `column` already holds, among the rows whose `owner` column is `owner_id`."""
     table = model._meta.db_table
@@ -80,11 +90,3 @@ def values_present(model: type[models.Model], owner: str, owner_id: int, column:
                 f"SELECT {column} FROM {table} WHERE {owner} = %s AND {column} IN ({places})", [owner_id, *values]
             )
         return {value for (value,) in cursor.fetchall()}
-
-
-def belonging_to(project: models.Model, path: str = "project") -> Exact:
-    """A filter on the project that no index can serve, for a query that has a far narrower way in.
-
-    SQLite takes any key to select about ten rows, so it would walk through all of the project's instead.
-    """
-    return Exact(models.F(path) + 0, project.pk)

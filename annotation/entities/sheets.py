@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, prefetch_related_objects
+from django.db.models import OuterRef, Q, QuerySet, prefetch_related_objects
 
 from annotation.corpus.models import Entity
 from annotation.labeling.labels import cutoff_of, items_about, prediction_of, verdicts_on
 from annotation.labeling.models import CampaignState, Item
 from annotation.labeling.queue import left_for
 from annotation.learning.models import Prediction
+from annotation.planning import Probe
 from annotation.projects.models import Member, Project
 
 ROW_FIELDS = (
@@ -65,7 +66,7 @@ def open_to(member: Member, items: QuerySet[Any]) -> QuerySet[Any]:
 def is_open_to(member: Member, entity: str = "pk") -> Q:
     """A filter on entities, or on rows whose field `entity` is one: the member can still answer an item about it."""
     own, merged = (Item.objects.filter(**{path: OuterRef(entity)}) for path in ("entity", "entity__merged_into"))
-    return Q(Exists(open_to(member, own))) | Exists(open_to(member, merged))
+    return Q(Probe(open_to(member, own))) | Q(Probe(open_to(member, merged)))
 
 
 def not_open_to(member: Member, entities: QuerySet[Entity]) -> QuerySet[Entity]:

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Max, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotation.corpus.bulk import batches, insert_records
 from annotation.corpus.models import Entity
 from annotation.errors import RefusalError
 from annotation.jobs.models import JobKind
@@ -32,6 +33,7 @@ from annotation.labeling.models import (
     Strategy,
 )
 from annotation.labeling.verdicts import settle, without_verdict
+from annotation.planning import Probe
 from annotation.projects.models import Action, Project, User, record
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -39,6 +41,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     Preset.AKASAKI: {"overlap": 3, "audit_share": 1.0, "drop_disputed": True, "held_out": True},
     Preset.SOLO: {"overlap": 1, "audit_share": 0.05, "strategy": Strategy.MIXED},
 }
+_PLACED = ("campaign_id", "entity_id", "post_id", "position", "audit", "picked", "purpose", "gold", "wanted")
 
 
 @transaction.atomic
@@ -80,12 +83,13 @@ def create_campaign(
 def _add_items(campaign: Campaign, entities: QuerySet[Entity], sample: int | None, gold: Mapping[Purpose, int]) -> int:
     kind = KINDS[campaign.kind]
     asked = Item.objects.filter(entity=OuterRef("pk"), campaign=campaign)
-    pool = list(kind.eligible(entities).filter(~Exists(asked), project=campaign.project, merged_into=None))
+    pool = list(kind.eligible(entities).filter(~Probe(asked), project=campaign.project, merged_into=None))
     # Sorted by content, so that a seed gives the same sample on any database.
     pool.sort(key=lambda entity: (entity.key, entity.homograph, entity.type, entity.description))
     chance = random.Random(campaign.seed)
     chance.shuffle(pool)
-    verdicts = verdicts_on(campaign.project)
+    # They give gold its answers and a homograph its cut-off.
+    verdicts = verdicts_on(campaign.project) if any(gold.values()) or any(one.homograph for one in pool) else {}
     gold_items = _gold_items(campaign, pool, verdicts, gold)
     used = {item.entity_id for item in gold_items}
     items = [
@@ -100,7 +104,8 @@ def _add_items(campaign: Campaign, entities: QuerySet[Entity], sample: int | Non
     start = (campaign.items.aggregate(last=Max("position"))["last"] or 0) + 1
     for position, item in enumerate(items, start):
         place(item, campaign, position)
-    Item.objects.bulk_create(items, batch_size=2000)
+    for some in batches(items, 10_000):
+        insert_records(Item, [{column: getattr(item, column) for column in _PLACED} for item in some])
     if regular and campaign.strategy != Strategy.RANDOM:
         add_job(campaign.project, JobKind.REORDER)
     return regular

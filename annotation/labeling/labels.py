@@ -8,13 +8,13 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from annotation.corpus.bulk import belonging_to
 from annotation.corpus.models import Entity
 from annotation.corpus.tree import Tree
 from annotation.labeling.kinds.emerging import EMERGING, NOT_EMERGING
 from annotation.labeling.kinds.first_day import NEVER
 from annotation.labeling.models import Item, KindName, Outcome
 from annotation.learning.models import Prediction
+from annotation.planning import belonging_to
 from annotation.projects.models import Project
 
 # By post key: whether it is an emerging context, and who says so.

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -24,6 +24,7 @@ from annotation.labeling.models import (
     Standing,
 )
 from annotation.labeling.serving import freeze
+from annotation.planning import Probe
 from annotation.prepared import prepared, save
 from annotation.projects.models import User
 
@@ -42,7 +43,7 @@ class Hand:
 def left_for(user: User, items: QuerySet[Item]) -> QuerySet[Item]:
     """The open items that the person has not dealt with."""
     done = Assignment.objects.filter(item=OuterRef("pk"), user=user).exclude(standing=Standing.UNDONE)
-    return items.filter(~Exists(done), open=True)
+    return items.filter(~Probe(done), open=True)
 
 
 def _available(user: User, now: Any, kind: str, items: QuerySet[Item]) -> QuerySet[Item]:
@@ -65,7 +66,7 @@ def _available(user: User, now: Any, kind: str, items: QuerySet[Item]) -> QueryS
     # A homograph's posts give away its first day, so that question comes first.
     first_days = Item.objects.filter(entity=OuterRef("entity"), campaign__kind=KindName.FIRST_DAY)
     unanswered = left_for(user, first_days.exclude(campaign__state=CampaignState.CLOSED))
-    return items.alias(first_day=Subquery(unanswered.values("pk")[:1])).filter(Q(homograph=False) | Q(first_day=None))
+    return items.filter(Q(homograph=False) | ~Probe(unanswered))
 
 
 @prepared

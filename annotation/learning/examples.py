@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import OuterRef, Q
 
 from annotation.corpus.bulk import batches
 from annotation.corpus.models import Entity
@@ -24,6 +24,7 @@ from annotation.labeling.models import Item
 from annotation.learning.distant.timelines import prevalent_gap
 from annotation.learning.inputs import KeyedBag, bag_of, daily_counts, homograph_of, plain_posts, timeline_keys
 from annotation.learning.models import CandidateDraw, Supervision
+from annotation.planning import Probe
 from annotation.projects.models import Project
 from modeling.data import Bag, Example, Homograph
 from modeling.text import fold
@@ -75,9 +76,9 @@ class _Lesson:
         return Example(keyed.bag, plain_posts(prevalent), self.emerging, self.type, by_index, not self.labelled)
 
 
-def is_reserved() -> Exists:
+def is_reserved() -> Probe:
     """For a query of items: whether the entity is audited or held out, in that campaign or another."""
-    return Exists(Item.objects.filter(_RESERVING, entity=OuterRef("entity")))
+    return Probe(Item.objects.filter(_RESERVING, entity=OuterRef("entity")))
 
 
 def reserved_names(project: Project) -> set[str]:

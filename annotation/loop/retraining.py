@@ -11,7 +11,7 @@ from annotation.learning.examples import is_reserved
 from annotation.projects.models import Project
 
 # Verdicts are counted every few seconds, so the count stops this far past what a training waits for.
-_SURPLUS = 10_000
+_SURPLUS = 2000
 
 
 def last_training(project: Project) -> Job | None:

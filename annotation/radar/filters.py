@@ -6,13 +6,13 @@ from django import forms
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from annotation.corpus.bulk import belonging_to
 from annotation.corpus.models import Entity, Stream
 from annotation.entities.filters import ANY, BaseEntityFilter, latest_verdict
 from annotation.entities.sheets import is_open_to, not_open_to
 from annotation.forms import DayField
 from annotation.knowledge.models import LinkStatus
 from annotation.labeling.kinds.emerging import EMERGING, NOT_EMERGING
+from annotation.planning import belonging_to
 from annotation.projects.models import Member, Project
 
 _DAYS = {"day": 1, "week": 7, "month": 30}

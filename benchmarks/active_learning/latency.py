@@ -6,11 +6,9 @@ The entities are copies of the typed candidates, so the encoders' work is stored
 import argparse
 import json
 import os
-import tempfile
-
-import django
 
 from benchmarks.datasets import CACHE, require_data
+from benchmarks.scratch import scratch_instance
 
 
 def main() -> None:
@@ -19,12 +17,10 @@ def main() -> None:
     parser.add_argument("--open", type=int, default=20_000)
     options = parser.parse_args()
     require_data()
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.pop("DATABASE_URL", None)
-        os.environ.pop("REDIS_URL", None)
-        os.environ.update(FIRSTDAY_HOME=home, DJANGO_SETTINGS_MODULE="webapp.settings")
-        os.environ.setdefault("FIRSTDAY_ENCODINGS", str(CACHE / "encodings"))
-        django.setup()
+    os.environ.pop("DATABASE_URL", None)
+    os.environ.pop("REDIS_URL", None)
+    os.environ.setdefault("FIRSTDAY_ENCODINGS", str(CACHE / "encodings"))
+    with scratch_instance():
         from benchmarks.active_learning.turn import time_one_turn  # It needs Django's settings.
 
         print(json.dumps(time_one_turn(options.labelled, options.open)))

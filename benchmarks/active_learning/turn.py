@@ -3,8 +3,6 @@
 import time
 from itertools import cycle, islice
 
-from django.core.management import call_command
-
 from annotation.corpus.entities import new_entity
 from annotation.corpus.imports.posts import add_posts, parse_post
 from annotation.corpus.models import Entity
@@ -58,7 +56,6 @@ def _run(project: Project, kind: JobKind) -> dict[str, float]:
 
 def time_one_turn(labelled: int, unlabelled: int) -> dict[str, dict[str, float]]:
     """The second turn, when the worker has loaded its models. `train` and `reorder` give the first new order."""
-    call_command("migrate", verbosity=0)
     project = create_project(None, slug="turn", name="Turn")
     reviewer = Member(project=project, user=User.objects.create(username="simulated"), role=Role.ADMIN)
     known = _fill(project, labelled + unlabelled)[:labelled]

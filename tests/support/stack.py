@@ -21,7 +21,7 @@ def pytest_addoption(parser):
 def pytest_load_initial_conftests(early_config):
     resources = ExitStack()
     early_config.add_cleanup(resources.close)
-    for name in ("DATABASE_URL", "REDIS_URL", "FIRSTDAY_URL", "FIRSTDAY_DEBUG"):
+    for name in ("DATABASE_URL", "REDIS_URL", "FIRSTDAY_URL", "FIRSTDAY_DEBUG", "FIRSTDAY_STORAGE"):
         os.environ.pop(name, None)
     os.environ["FIRSTDAY_HOME"] = resources.enter_context(tempfile.TemporaryDirectory(prefix="firstday-tests-"))
     os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"

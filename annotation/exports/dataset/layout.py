@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 from datetime import date
+from typing import Any
+
+from django.db.models import QuerySet
 
 from annotation.corpus.bulk import batches
 from annotation.corpus.models import Post
@@ -14,6 +17,7 @@ from annotation.labeling.labels import PostLabels, post_labels
 from annotation.learning.distant.timelines import prevalent_gap
 from annotation.learning.examples import prevalent_keys
 from annotation.learning.models import Supervision
+from annotation.prepared import prepared
 
 HOMOGRAPH_POSTS = 10_000
 
@@ -47,10 +51,14 @@ def columns_of(scope: Scope) -> Columns:
     return _ENTITY | {"emerging_posts": [post], "prevalent_posts": [post]}
 
 
+@prepared
+def _stored(keys: list[int]) -> QuerySet[Any, Any]:
+    return Post.objects.filter(pk__in=keys).values_list("created_at", "pk", "source_id", "text", "author", "urls")
+
+
 def _posts(scope: Scope, keys: list[int], labels: PostLabels) -> list[Row]:
     """Oldest first. A post that was deleted at its source is kept only for the sake of its label."""
-    stored = Post.objects.values_list("created_at", "pk", "source_id", "text", "author", "urls")
-    found = sorted(post for some in batches(keys, 900) for post in stored.filter(pk__in=some))
+    found = sorted(post for some in batches(keys, 512) for post in _stored(some))
     rows = []
     for created_at, key, source_id, text, author, urls in found:
         label, source = labels.get(key, (None, None))

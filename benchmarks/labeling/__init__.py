@@ -1,0 +1,1 @@
+"""Firstday beside Label Studio and Potato, and alone on a very large study."""
