@@ -34,7 +34,11 @@ class _Slot(Expression):
 class _Select:
     def __init__(self, rows: QuerySet[Any, Any]) -> None:
         self._compiler: Any = rows.query.get_compiler(DEFAULT_DB_ALIAS)
-        self._sql, self._params = self._compiler.as_sql()
+        sql, params = self._compiler.as_sql()
+        # A plan that is kept can suit the query's constants only if they stand in its text.
+        quote = connection.schema_editor().quote_value
+        self._sql = sql % tuple("%s" if isinstance(one, _Place) else quote(one) for one in params)
+        self._places = [one for one in params if isinstance(one, _Place)]
         columns = [column for column, _sql, _alias in self._compiler.select]
         self._converters = self._compiler.get_converters(columns)
         self._model = rows.model if rows._iterable_class is ModelIterable else None
@@ -44,7 +48,7 @@ class _Select:
             self._related = get_related_populators(*layout)  # type: ignore[call-arg]  # The stubs are Django 6's.
 
     def rows(self, values: Sequence[Any]) -> list[Any]:
-        rows = read(self._sql, *[values[one] if isinstance(one, _Place) else one for one in self._params])
+        rows = read(self._sql, *[values[place] for place in self._places])
         if self._converters:
             rows = list(self._compiler.apply_converters(rows, self._converters))
         return [self._instance(row) for row in rows] if self._model else rows

@@ -24,11 +24,15 @@ def execute(sql: str, *values: Any) -> list[Any]:
         return cursor.fetchall() if cursor.description else []
 
 
+def _keeps_plans(database: Any) -> bool:
+    # That setting tells of a pooler, behind which the next transaction may get another connection.
+    return database.vendor == "postgresql" and not database.settings_dict.get("DISABLE_SERVER_SIDE_CURSORS")
+
+
 def _call_for(sql: str) -> str:
     """PostgreSQL takes longer to plan a small statement than to run it, so it is asked to remember the plan."""
     database = connections[DEFAULT_DB_ALIAS]
-    # That setting tells of a pooler, behind which the next transaction may get another connection.
-    if database.vendor != "postgresql" or database.settings_dict.get("DISABLE_SERVER_SIDE_CURSORS"):
+    if not _keeps_plans(database):
         return sql
     database.close_if_health_check_failed()
     database.ensure_connection()
@@ -59,6 +63,9 @@ def write(sql: str, *values: Any) -> None:
 def pipelined() -> Iterator[None]:
     """Inside a transaction: send writes along with the next statement, to save their trips to the server."""
     held: list[tuple[str, Sequence[Any]]] = []
+    if _keeps_plans(connection):
+        # A plan that was made for an empty table would go on walking through it while it fills.
+        held.append(("SET LOCAL enable_seqscan = off", ()))
 
     def take() -> tuple[str, list[Any]]:
         joined = ";".join(sql for sql, _values in held), [value for _sql, values in held for value in values]

@@ -78,11 +78,12 @@ def values_present(model: type[models.Model], owner: str, owner_id: int, column:
     table = model._meta.db_table
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            # The lateral join forces index look-ups, whatever stale statistics say in the middle of an import.
+            # Only the index on both columns gives this order, whatever stale statistics say during an import.
+            pair = f"{owner}, {column}"
+            nearest = f"SELECT {pair} FROM {table} WHERE ({pair}) >= (%s, wanted) ORDER BY {pair} LIMIT 1"
             cursor.execute(
-                f"SELECT wanted FROM unnest(%s::text[]) wanted,"
-                f" LATERAL (SELECT 1 FROM {table} WHERE {owner} = %s AND {column} = wanted LIMIT 1) found",
-                [values, owner_id],
+                f"SELECT wanted FROM unnest(%s::text[]) wanted, LATERAL ({nearest}) one WHERE ({pair}) = (%s, wanted)",
+                [values, owner_id, owner_id],
             )
         else:
             places = ", ".join(["%s"] * len(values))

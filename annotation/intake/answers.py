@@ -21,6 +21,7 @@ from annotation.jobs.running import Run
 from annotation.labeling.campaigns import place
 from annotation.labeling.models import Answer, Assignment, Basis, Campaign, Item, KindName, Standing
 from annotation.labeling.serving import freeze
+from annotation.planning import make_known
 from annotation.projects.models import Project
 from modeling.text import fold
 
@@ -65,6 +66,7 @@ def _add_items(campaign: Campaign, subjects: Mapping[str, Given], entities: Mapp
     for position, item in enumerate(items, (campaign.items.aggregate(last=Max("position"))["last"] or 0) + 1):
         place(item, campaign, position)
     Item.objects.bulk_create(items)
+    make_known(campaign.items.all())
     imported = [ImportedItem(item=item, key=key) for key, item in zip(subjects, items, strict=True)]
     ImportedItem.objects.bulk_create(imported)
     for item in items:

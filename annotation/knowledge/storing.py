@@ -12,6 +12,7 @@ from annotation.corpus.bulk import batches, insert_rows, values_present
 from annotation.errors import ConflictError
 from annotation.knowledge.models import Alias, KnownTitle, Snapshot
 from annotation.knowledge.ontology import Ontology
+from annotation.planning import make_known
 from modeling.data import Progress
 from modeling.knowledge.titles import is_disambiguation, surface
 from modeling.text import fold
@@ -86,6 +87,8 @@ def _counting(snapshot: Snapshot) -> Iterator[None]:
         snapshot.refresh_from_db()
         yield
         snapshot.save()
+        make_known(snapshot.titles.all())
+        make_known(snapshot.aliases.all())
 
 
 def _remove_titles(snapshot: Snapshot, titles: list[str]) -> None:

@@ -1,7 +1,7 @@
 """A campaign's life: creating, extending, pausing and closing it."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from django.db import transaction
@@ -33,7 +33,7 @@ from annotation.labeling.models import (
     Strategy,
 )
 from annotation.labeling.verdicts import settle, without_verdict
-from annotation.planning import Probe
+from annotation.planning import Probe, make_known
 from annotation.projects.models import Action, Project, User, record
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -42,6 +42,8 @@ PRESETS: dict[str, dict[str, Any]] = {
     Preset.SOLO: {"overlap": 1, "audit_share": 0.05, "strategy": Strategy.MIXED},
 }
 _PLACED = ("campaign_id", "entity_id", "post_id", "position", "audit", "picked", "purpose", "gold", "wanted")
+
+Judged = tuple[Entity, Mapping[str, str]]
 
 
 @transaction.atomic
@@ -83,19 +85,17 @@ def create_campaign(
 def _add_items(campaign: Campaign, entities: QuerySet[Entity], sample: int | None, gold: Mapping[Purpose, int]) -> int:
     kind = KINDS[campaign.kind]
     asked = Item.objects.filter(entity=OuterRef("pk"), campaign=campaign)
-    pool = list(kind.eligible(entities).filter(~Probe(asked), project=campaign.project, merged_into=None))
+    eligible = kind.eligible(entities).filter(~Probe(asked), project=campaign.project, merged_into=None)
     # Sorted by content, so that a seed gives the same sample on any database.
-    pool.sort(key=lambda entity: (entity.key, entity.homograph, entity.type, entity.description))
+    pool = [row[-1] for row in sorted(eligible.values_list("key", "homograph", "type", "description", "pk"))]
     chance = random.Random(campaign.seed)
     chance.shuffle(pool)
-    # They give gold its answers and a homograph its cut-off.
-    verdicts = verdicts_on(campaign.project) if any(gold.values()) or any(one.homograph for one in pool) else {}
-    gold_items = _gold_items(campaign, pool, verdicts, gold)
+    gold_items = _gold_items(campaign, _with_verdicts(campaign.project, pool), gold)
     used = {item.entity_id for item in gold_items}
     items = [
         Item(entity=entity, post_id=post)
-        for entity in [entity for entity in pool if entity.pk not in used][:sample]
-        for post in kind.subjects(campaign, entity, cutoff_of(entity, verdicts.get(entity.pk, {})))
+        for entity, verdicts in _with_verdicts(campaign.project, [key for key in pool if key not in used][:sample])
+        for post in kind.subjects(campaign, entity, cutoff_of(entity, verdicts))
     ]
     regular = len(items)
     # Gold is shuffled in too, or its ids would give it away.
@@ -106,9 +106,17 @@ def _add_items(campaign: Campaign, entities: QuerySet[Entity], sample: int | Non
         place(item, campaign, position)
     for some in batches(items, 10_000):
         insert_records(Item, [{column: getattr(item, column) for column in _PLACED} for item in some])
+    make_known(campaign.items.all())
     if regular and campaign.strategy != Strategy.RANDOM:
         add_job(campaign.project, JobKind.REORDER)
     return regular
+
+
+def _with_verdicts(project: Project, keys: list[int]) -> Iterator[Judged]:
+    """Verdicts give gold its answers and a homograph its cut-off. Only as many entities are read as are taken."""
+    for some in batches(keys, 900):
+        entities, verdicts = Entity.objects.in_bulk(some), verdicts_on(project, some)
+        yield from ((entities[key], verdicts.get(key, {})) for key in some if key in entities)
 
 
 def place(item: Item, campaign: Campaign, position: int) -> None:
@@ -119,17 +127,15 @@ def place(item: Item, campaign: Campaign, position: int) -> None:
     item.wanted = campaign.first_wanted(item.audit)
 
 
-def _gold_items(
-    campaign: Campaign, pool: list[Entity], verdicts: Mapping[int, Mapping[str, str]], wanted: Mapping[Purpose, int]
-) -> list[Item]:
+def _gold_items(campaign: Campaign, pool: Iterable[Judged], wanted: Mapping[Purpose, int]) -> list[Item]:
     """Gold answers come from earlier verdicts, else from curated labels."""
     purposes = [purpose for purpose, count in wanted.items() for _number in range(count)]
     kind = KINDS[campaign.kind]
     items: list[Item] = []
-    for entity in pool:
+    for entity, verdicts in pool:
         if len(items) == len(purposes):
             break
-        label = verdicts.get(entity.pk, {}).get(kind.name) or kind.known_label(entity)
+        label = verdicts.get(kind.name) or kind.known_label(entity)
         if label and (kind.name != KindName.FIRST_DAY or label == NEVER or entity.days.filter(day=label).exists()):
             items.append(Item(entity=entity, purpose=purposes[len(items)], gold=label))
     if len(items) < len(purposes):

@@ -26,8 +26,8 @@ def promote(project: Project, user: User | None, version: ModelVersion | None) -
         raise ConflictError(_("This version's file is no longer kept."), "discarded")
     project.versions.update(active=False)
     if version:
-        project.versions.filter(pk=version.pk).update(active=True)
-        version.active = True
+        version.active, version.automatic = True, version.automatic and user is None
+        version.save(update_fields=["active", "automatic"])
     number = version.number if version else 0
     record(project, user, Action.MODEL_PROMOTED, f"v{number}")
     emit(project, "model.promoted", {"version": number, "scores": version.scores if version else None})

@@ -13,3 +13,5 @@ def test_only_old_automatic_versions_lose_their_files_and_can_then_not_serve(stu
     assert [name for name in names if not default_storage.exists(name)] == [names[2]]
     study.admin.api("POST", "models/3/promote/", status=409)
     study.admin.api("POST", "models/4/promote/", status=204)
+    study.admin.api("POST", "models/5/promote/", status=204)
+    assert {version.number for version in study.project.versions.filter(automatic=False)} == {1, 4, 5}

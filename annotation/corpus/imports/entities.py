@@ -16,6 +16,7 @@ from annotation.files.tables import BadRowError, Columns, Row
 from annotation.files.values import DateStyle, list_of, text_of, truth_of
 from annotation.jobs.models import JobKind
 from annotation.jobs.running import Run
+from annotation.planning import make_known
 from annotation.projects.models import Project
 
 COLUMNS = Columns(
@@ -108,6 +109,7 @@ def add_entities(project: Project, rows: list[Entity], *, overwrite: bool = True
         elif overwrite:
             updated += _update(known, given)
     Entity.objects.bulk_create(fresh)
+    make_known(project.entities.all())
     return Stored([entity.pk for entity in meant], len(fresh), updated)
 
 

@@ -19,6 +19,7 @@ from annotation.files.values import DateStyle, id_of, list_of, text_of
 from annotation.formats.choosing import POST_FORMATS
 from annotation.jobs.models import JobKind
 from annotation.jobs.running import Run
+from annotation.planning import make_known
 from annotation.projects.models import Project
 from modeling.text import fold
 
@@ -90,6 +91,7 @@ def add_posts(project: Project, rows: list[PostRow]) -> int:
             fresh.append(row)
     if fresh:
         insert_rows(Post, PostRow._fields, fresh)
+        make_known(project.posts.all())
         stream = Stream.of(project)
         days = [date.fromisoformat(day) for day in {row.created_at[:10] for row in fresh}]
         days += filter(None, (stream.first_day, stream.last_day))
