@@ -301,7 +301,7 @@ class Assignment(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="assignments", db_index=False)
     item = models.ForeignKey(Item, models.CASCADE, related_name="assignments", db_index=False)
-    user = models.ForeignKey(User, models.PROTECT, related_name="assignments")
+    user = models.ForeignKey(User, models.PROTECT, related_name="assignments", db_index=False)
     standing = models.CharField(max_length=10, choices=Standing)
     latest = models.ForeignKey(Answer, models.CASCADE, null=True, related_name="+", db_index=False)
     # The last counted revision before any feedback, ruling or sight of the others' answers.

@@ -12,6 +12,16 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AlterField(
+            model_name="assignment",
+            name="user",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="assignments",
+                to="projects.user",
+            ),
+        ),
+        migrations.AlterField(
             model_name="item",
             name="post",
             field=models.ForeignKey(
