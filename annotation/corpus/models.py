@@ -1,6 +1,7 @@
 from datetime import date
 
 from django.db import models
+from django.db.models import ExpressionWrapper, F, Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -80,6 +81,10 @@ class ProjectType(models.Model):
         return self.name
 
 
+# NULLS LAST, in a form that SQLite can index.
+LATEST_BURST_FIRST = (ExpressionWrapper(Q(burst_day=None), models.BooleanField()).asc(), F("burst_day").desc())
+
+
 class EntityQuerySet(models.QuerySet["Entity"]):
     def current(self) -> "EntityQuerySet":
         return self.filter(merged_into=None)
@@ -117,11 +122,12 @@ class Entity(models.Model):
         verbose_name_plural = "entities"
         indexes = [
             models.Index(fields=["project", "key"]),
+            models.Index(fields=["project", "-post_count", "id"], condition=Q(merged_into=None), name="entity_list"),
             models.Index(
-                fields=["project", "-post_count", "id"], condition=models.Q(merged_into=None), name="entity_list"
+                F("project"), *LATEST_BURST_FIRST, F("id"), condition=Q(merged_into=None), name="entity_burst"
             ),
             # Nearly all are empty, and SQLite would take a whole index for a quick way to find those.
-            models.Index(fields=["merged_into"], condition=models.Q(merged_into__isnull=False), name="entity_merged"),
+            models.Index(fields=["merged_into"], condition=Q(merged_into__isnull=False), name="entity_merged"),
         ]
 
     def __str__(self) -> str:

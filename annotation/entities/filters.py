@@ -8,7 +8,7 @@ from django.db.models import Case, Expression, F, OuterRef, Q, QuerySet, Subquer
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
-from annotation.corpus.models import Entity
+from annotation.corpus.models import LATEST_BURST_FIRST, Entity
 from annotation.corpus.tree import tree_of
 from annotation.errors import RefusalError
 from annotation.forms import DayField, count_field, valid_data
@@ -20,10 +20,10 @@ from modeling.text import fold
 ANY = ("", _("Any"))
 _NONE = Value("")
 _ORDERS = {
-    "posts": F("post_count").desc(),
-    "name": F("key").asc(),
-    "burst": F("burst_day").desc(nulls_last=True),
-    "score": F("prediction__emerging_score").desc(nulls_last=True),
+    "posts": (F("post_count").desc(),),
+    "name": (F("key").asc(),),
+    "burst": LATEST_BURST_FIRST,
+    "score": (F("prediction__emerging_score").desc(nulls_last=True),),
 }
 
 
@@ -121,4 +121,4 @@ class EntityFilter(BaseEntityFilter):
                 default=Value("none"),
             )
             entities = entities.alias(status=latest_verdict(curated)).filter(status=status)
-        return entities.order_by(_ORDERS[given.get("sort", "posts")], "pk")
+        return entities.order_by(*_ORDERS[given.get("sort", "posts")], "pk")
