@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import UserCreationForm
+from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from annotation.forms import DayInput
@@ -22,6 +23,17 @@ class ProjectForm(forms.ModelForm):
     class Meta:
         model = Project
         fields = ["name", "slug", "language"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["slug"].required = False
+        self.fields["slug"].widget.attrs["placeholder"] = _("Made from the name")
+
+    def clean_slug(self) -> str:
+        slug = self.cleaned_data["slug"] or slugify(self.cleaned_data.get("name", ""))[:50]
+        if not slug:
+            raise forms.ValidationError(self.fields["slug"].error_messages["required"], "required")
+        return slug
 
 
 class SettingsForm(forms.ModelForm):

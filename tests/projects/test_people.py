@@ -62,3 +62,11 @@ def test_admins_create_projects_and_annotators_do_not(study):
     fields = {"name": "Tokyo", "slug": "tokyo", "language": "ja"}
     assert study.ann.post("/projects/new/", fields).status_code == 403
     assert "Four steps" in study.admin.post("/projects/new/", fields, follow=True).text
+
+
+def test_a_projects_short_name_comes_from_its_name_unless_that_gives_none_or_a_taken_one(study):
+    def create(name):
+        return study.admin.post("/projects/new/", {"name": name, "slug": "", "language": "ja"})
+
+    assert create("Tech News 2025").url == "/p/tech-news-2025/"
+    assert [list(create(name).context["form"].errors) for name in ("新語", "Study")] == [["slug"], ["slug"]]

@@ -38,3 +38,9 @@ def test_a_wheel_runs_the_demo_outside_the_checkout(instance):
     assert (status, type(report["fleiss_kappa"]["value"])) == (200, float)
     assert instance.request("HEAD", "/static/js/workbench/main.js")[0] == 200
     assert instance.request("HEAD", "/login/")[0] == 200
+
+
+def test_the_help_says_what_each_of_our_commands_does(instance):
+    overview = instance.run("--help").stdout
+    assert "Write the whole instance" in overview
+    assert "sqlflush" not in overview
