@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.demo import demo_entities, demo_rows
@@ -12,6 +13,7 @@ from tests.support.study import write_jsonl
 KEYS = {"emerging": "y", "first_day": "Enter", "type": "1"}
 
 
+@pytest.mark.models
 def test_import_rank_label_report_and_export(instance, new_page):
     instance.run("import_posts", write_jsonl(instance.folder / "posts.jsonl", demo_rows("posts")), "--project=news")
     instance.run(
