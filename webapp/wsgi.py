@@ -17,3 +17,4 @@ if connection.vendor == "sqlite":
 # Importing the views now lets forked web processes share them and answer their first request at once.
 get_resolver().check()
 gc.freeze()  # The collector would otherwise walk all of that, again and again, in the middle of requests.
+gc.set_threshold(10_000)  # A request's objects then die by themselves before the collector looks at them.
