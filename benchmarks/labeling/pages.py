@@ -39,7 +39,7 @@ def time_path(account: Account, path: str) -> Figures | None:
 
 
 def time_pages(instance: Instance) -> dict[str, Figures]:
-    """By path, the slowest first. Exports are downloads, and `benchmarks.exports` times them."""
+    """By path, the slowest first. Exports are timed as commands."""
     routes = instance.python(_ROUTES.format(slug=SLUG, ids=_IDS)).split()
     admin, annotator = Account(instance.url, "admin"), Account(instance.url, "annotator0")
     wait_until(lambda: "<progress" not in admin.send_to("GET", f"{_PAGES}campaigns/1/report/").text, 600, "the report")
