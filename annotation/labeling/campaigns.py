@@ -130,6 +130,8 @@ def place(item: Item, campaign: Campaign, position: int) -> None:
 def _gold_items(campaign: Campaign, pool: Iterable[Judged], wanted: Mapping[Purpose, int]) -> list[Item]:
     """Gold answers come from earlier verdicts, else from curated labels."""
     purposes = [purpose for purpose, count in wanted.items() for _number in range(count)]
+    if not purposes:
+        return []
     kind = KINDS[campaign.kind]
     items: list[Item] = []
     for entity, verdicts in pool:
