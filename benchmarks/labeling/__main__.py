@@ -90,7 +90,7 @@ def changes(scratch: Path, seconds: float) -> Figures:
     for items in SIZES.values():
         study = firstday.new_study(scratch / str(items), items, DONE)
         show(f"Commands, {items:,} items, seconds", time_commands(study))
-        show(f"Routes that write, {items:,} items, seconds", time_writes(study))
+        show(f"Routes that write, {items:,} items, seconds", time_writes(study, items))
     return {}
 
 

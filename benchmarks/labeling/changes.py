@@ -11,8 +11,12 @@ from benchmarks.labeling.workload import SLUG, name_of, post, write_jsonl
 from tests.support.instance import Instance
 
 _ROWS = 1000
+_HOOK = {"url": "http://127.0.0.1:9/", "events": ["verdict.reached"]}  # Without a worker, nothing is sent there.
+_PERIOD = {"start": "2022-01-01", "end": "2022-03-01", "min_posts": 1}
 _WRITES: list[tuple[str, str, dict[str, Any]]] = [
     ("POST", "campaigns/1/items/1/review/", {}),
+    ("PUT", "campaigns/1/items/{last_item}/gold/", {"purpose": "check", "label": "not_emerging"}),
+    ("POST", "campaigns/1/answers/", {"key": "1", "item": 1, "label": "not_emerging"}),
     ("POST", "campaigns/1/items/1/ruling/", {"label": "not_emerging"}),
     ("PUT", "campaigns/1/guideline/", {"text": "Mark the posts that introduce the name."}),
     ("PATCH", "campaigns/1/", {"state": "paused"}),
@@ -30,17 +34,42 @@ _WRITES: list[tuple[str, str, dict[str, Any]]] = [
     ("POST", "campaigns/2/extend/", {"sample": _ROWS}),
     ("POST", "campaigns/2/extend/", {"filter": {}}),
     ("PATCH", "campaigns/1/", {"state": "closed"}),
+    ("POST", "radar/feed/", {}),
+    ("POST", "radar/filters/", {"name": "Films", "query": "type=Film"}),
+    ("DELETE", "radar/filters/1/", {}),
+    ("POST", "loop/bulk/undo/", {"entities": [1]}),
+    ("POST", "models/0/promote/", {}),
+    ("PATCH", "lookup/", {"enabled": False}),
+    ("POST", "sources/", {"service": "feed", "url": _HOOK["url"]}),
+    ("PATCH", "sources/1/", {"active": False}),
+    ("DELETE", "sources/1/", {}),
+    ("POST", "webhooks/", _HOOK),
+    ("POST", "webhooks/1/deliveries/", {}),
+    ("PATCH", "webhooks/1/", {"active": False}),
+    ("DELETE", "webhooks/1/", {}),
+    # These only add a job, which a command below does in the foreground.
+    ("POST", "analyses/", {}),
+    ("POST", "trainings/", {}),
+    ("POST", "supervision/", {}),
+    ("POST", "test-sets/", _PERIOD),
+    ("POST", "snapshots/challenges/", {}),
+    ("POST", "snapshots/baseline/", {"labels": "verdicts"}),
+    ("POST", "removals/", {"author": "nobody"}),
+    ("POST", "predictions/", {"name": "Zorvath", "posts": ["Meet Zorvath"], "wait": 0}),
+    ("DELETE", "jobs/1/", {}),
+    ("DELETE", "snapshots/1/", {}),
 ]
 
 
-def time_writes(instance: Instance) -> Figures:
+def time_writes(instance: Instance, items: int) -> Figures:
     """In seconds. No worker runs, so the jobs that they add stay out of the way."""
+    instance.environment["FIRSTDAY_ALLOW_PRIVATE_ADDRESSES"] = "true"
     instance.serve()
     try:
         admin, seconds = Account(instance.url, "admin"), {}
         for method, path, body in _WRITES:
             start = time.perf_counter()
-            admin.send_to(method, f"/api/v1/projects/{SLUG}/{path}", json=body)
+            admin.send_to(method, f"/api/v1/projects/{SLUG}/{path.format(last_item=items)}", json=body)
             seconds[f"{method} {path} {str(body)[:40]}"] = round(time.perf_counter() - start, 2)
         return seconds
     finally:
@@ -55,6 +84,7 @@ def time_commands(instance: Instance) -> Figures:
     (folder / "labels.csv").write_text(
         "item,annotator,label\n" + "".join(",".join(row.values()) + "\n" for row in answers)
     )
+    titles = next((DATA / "kb").glob("films-and-games*"))
     commands = {
         **{f"export {what}": [project, nowhere] for what in ("posts", "entities", "answers", "dataset")},
         "agreement --json": [project],
@@ -64,9 +94,15 @@ def time_commands(instance: Instance) -> Figures:
         "import_entities": [write_jsonl(folder / "names.jsonl", [{"name": f"Zor {n}"} for n in range(_ROWS)]), project],
         "import_types": [DATA / "emerging" / "types.tsv", project],
         "import_answers": [folder / "labels.csv", project, "--kind=emerging"],
-        "import_kb": [next((DATA / "kb").glob("films-and-games*")), project, "--as-of=2021-01-01"],
+        **{f"import_kb --as-of={day}": [titles, project] for day in ("2021-01-01", "2023-01-01")},
+        "compare_snapshots": [project],
+        "faerber_baseline --labels=verdicts": [project],
+        "supervise": [project],
+        "draw_test_set": [project, *(f"--{name.replace('_', '-')}={value}" for name, value in _PERIOD.items())],
+        "look_up --off": [project],
         "remove_author": [posts[0]["author"], project],
         "reset_password": ["admin"],
+        "admin_link": [],
         "backup": [folder / "backup.zip"],
         "restore": [folder / "backup.zip", "--replace"],
     }
